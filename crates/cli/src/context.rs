@@ -1,0 +1,81 @@
+//! What every subcommand needs: the vault, a job with a progress bar, and a way to answer.
+
+use std::{cell::Cell, io::Write, path::PathBuf};
+
+use bib_core::{Error, Home, Job, Result, Vault};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::Serialize;
+
+use crate::terminal::{self, Screen};
+
+pub struct Context {
+    folder: PathBuf,
+    json: bool,
+    found_problems: Cell<bool>,
+}
+
+impl Context {
+    pub fn new(folder: PathBuf, json: bool) -> Self {
+        Self { folder, json, found_problems: Cell::new(false) }
+    }
+
+    pub fn vault(&self) -> Result<Vault> {
+        Vault::open(&Home::from_env()?, &self.folder)
+    }
+
+    /// Runs long work, with a progress bar on standard error if that is a terminal.
+    pub fn job<T>(&self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+        let target = if self.json { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let style =
+            ProgressStyle::with_template("{prefix} {bar:30} {pos}/{len} {msg}").expect("a valid template");
+        let bar = ProgressBar::with_draw_target(None, target).with_style(style);
+        let shown = bar.clone();
+        let done = work(&Job::new(move |progress| {
+            shown.set_length(progress.total as u64);
+            shown.set_position(progress.done as u64);
+            shown.set_prefix(format!("{:?}", progress.step));
+            if progress.tokens > 0 {
+                shown.set_message(terminal::dollars(progress.cost_usd));
+            }
+        }));
+        bar.finish_and_clear();
+        done
+    }
+
+    /// Prints `answer` as JSON, or else lets `for_people` describe it.
+    pub fn show<T: Serialize>(&self, answer: &T, for_people: impl FnOnce(&mut Screen, &T)) -> Result<()> {
+        if self.json {
+            print_json(answer);
+        } else {
+            let mut screen = Screen::default();
+            for_people(&mut screen, answer);
+            screen.print(anstream::stdout());
+        }
+        Ok(())
+    }
+
+    /// Makes the exit status 1 if a check found problems.
+    pub fn check(&self, passed: bool) {
+        self.found_problems.set(!passed);
+    }
+
+    pub fn found_problems(&self) -> bool {
+        self.found_problems.get()
+    }
+
+    pub fn report(&self, error: &Error) {
+        if self.json {
+            print_json(&serde_json::json!({ "error": error, "message": error.to_string() }));
+        }
+        let mut screen = Screen::default();
+        screen.styled(terminal::BAD, "error: ").line(error);
+        screen.print(anstream::stderr());
+    }
+}
+
+fn print_json(answer: &impl Serialize) {
+    let mut json = serde_json::to_vec(answer).expect("answers have string keys");
+    json.push(b'\n');
+    // A reader such as `head` may have left, and there is nobody else to tell.
+    let _ = std::io::stdout().write_all(&json);
+}

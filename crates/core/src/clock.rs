@@ -1,0 +1,12 @@
+//! Time, as it is stored and sent: milliseconds since 1970, UTC.
+
+pub type Millis = i64;
+
+pub fn now() -> Millis {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+/// `time` in the user's own time zone, by which days and months are counted.
+pub fn local(time: Millis) -> jiff::Zoned {
+    jiff::Timestamp::from_millisecond(time).unwrap_or_default().to_zoned(jiff::tz::TimeZone::system())
+}

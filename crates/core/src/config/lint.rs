@@ -1,0 +1,5 @@
+//! Team settings for lint.
+
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LintRules {}

@@ -1,0 +1,158 @@
+//! `log.db`: one SQLite database for each vault, shared by every process that opens it.
+
+mod columns;
+pub mod texts;
+
+use std::{
+    ops::{Deref, DerefMut},
+    path::PathBuf,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+
+pub use self::columns::{Json, Word};
+use crate::{Result, own_files};
+
+/// Format N is made by the first N entries. An entry that was released never changes.
+const MIGRATIONS: &[&str] = &[concat!(
+    include_str!("v1/review.sql"),
+    include_str!("v1/calls.sql"),
+    include_str!("v1/log.sql"),
+    include_str!("v1/ingest.sql"),
+    include_str!("v1/links.sql"),
+    include_str!("v1/mirror.sql"),
+)];
+
+#[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum DatabaseError {
+    #[error(
+        "{path} was written by a newer Bibliotecario (format {found}) and was left alone. Update Bibliotecario."
+    )]
+    DatabaseNewer { path: String, found: u32 },
+    #[error(
+        "The vault's log.db is damaged and was left alone: {cause}. Restore it from a backup, or move it away to start a new history; `bib doctor` shows where it is."
+    )]
+    DatabaseDamaged { cause: String },
+    #[error("The disk that holds log.db is full. Free some space and try again.")]
+    DatabaseFull,
+    #[error("log.db could not be used: {cause}. Try again; `bib doctor` checks it.")]
+    DatabaseFailed { cause: String },
+}
+
+impl From<rusqlite::Error> for DatabaseError {
+    fn from(error: rusqlite::Error) -> Self {
+        let cause = error.to_string();
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::DatabaseDamaged { cause },
+            Some(ErrorCode::DiskFull) => Self::DatabaseFull,
+            _ => Self::DatabaseFailed { cause },
+        }
+    }
+}
+
+/// A pool, so that a long job and the window never wait for each other's reads.
+pub(crate) struct Database {
+    file: PathBuf,
+    root: PathBuf,
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl Database {
+    pub fn new(file: PathBuf, root: PathBuf) -> Self {
+        Self { file, root, idle: Mutex::default() }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.file.exists()
+    }
+
+    pub fn connect(&self) -> Result<Db<'_>> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        Ok(Db { connection: Some(idle.map_or_else(|| self.open(), Ok)?), pool: self })
+    }
+
+    fn open(&self) -> Result<Connection> {
+        self.file.parent().map(own_files::ensure_folder).transpose()?;
+        let mut connection = Connection::open(&self.file)?;
+        connection.busy_timeout(Duration::from_secs(60))?;
+        connection.set_prepared_statement_cache_capacity(64);
+        // The journal's record must be on disk before the file that it describes changes.
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")?;
+        if self.format(&connection)? < MIGRATIONS.len() {
+            self.migrate(&mut connection)?;
+        }
+        Ok(connection)
+    }
+
+    fn format(&self, connection: &Connection) -> Result<usize> {
+        let found: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        if found as usize > MIGRATIONS.len() {
+            return Err(DatabaseError::DatabaseNewer { path: self.file.display().to_string(), found }.into());
+        }
+        Ok(found as usize)
+    }
+
+    fn migrate(&self, connection: &mut Connection) -> Result<()> {
+        // Switching to WAL does not honour the busy timeout, so two first starts take turns.
+        let _turn = own_files::Lock::wait(&self.file.with_file_name("migrate.lock"))?;
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        for migration in &MIGRATIONS[self.format(&transaction)?..] {
+            transaction.execute_batch(migration)?;
+        }
+        let root = self.root.to_string_lossy();
+        transaction.execute("INSERT INTO vault SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM vault)", [root])?;
+        transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+        Ok(transaction.commit()?)
+    }
+}
+
+/// A connection, returned to its pool when dropped.
+pub struct Db<'a> {
+    connection: Option<Connection>,
+    pool: &'a Database,
+}
+
+impl Db<'_> {
+    /// Runs `work` as the only writer, and keeps all of it or none. Inside, use only the given transaction:
+    /// a write on another connection would wait for this one.
+    pub fn write<T>(&mut self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        let transaction = self.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let value = work(&transaction)?;
+        transaction.commit()?;
+        Ok(value)
+    }
+}
+
+impl Deref for Db<'_> {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.connection.as_ref().expect("taken only when dropped")
+    }
+}
+
+impl DerefMut for Db<'_> {
+    fn deref_mut(&mut self) -> &mut Connection {
+        self.connection.as_mut().expect("taken only when dropped")
+    }
+}
+
+impl Drop for Db<'_> {
+    fn drop(&mut self) {
+        self.pool.idle.lock().unwrap_or_else(PoisonError::into_inner).extend(self.connection.take());
+    }
+}
+
+/// Every row of a query, read by `read`.
+pub fn rows<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl rusqlite::Params,
+    read: impl FnMut(&rusqlite::Row) -> rusqlite::Result<T>,
+) -> Result<Vec<T>> {
+    Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?)
+}

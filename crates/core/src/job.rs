@@ -1,0 +1,115 @@
+//! Long work: it reports progress and spend, and can be cancelled between items.
+
+use std::{
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+use serde::Serialize;
+
+/// What a job is busy with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    #[default]
+    Reading,
+    Ranking,
+    Linking,
+    Syncing,
+    Filtering,
+    Triaging,
+    Writing,
+    Reconciling,
+    Linting,
+    Importing,
+    Applying,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, specta::Type)]
+pub struct Progress {
+    pub step: Step,
+    pub done: usize,
+    /// 0 while it is not known.
+    pub total: usize,
+    pub tokens: u64,
+    pub cost_usd: f64,
+}
+
+type Listener = Box<dyn Fn(Progress) + Send + Sync>;
+
+/// One run. All model calls made for it share the cap per run.
+pub struct Job {
+    id: String,
+    cancelled: AtomicBool,
+    state: Mutex<(Progress, Option<Instant>)>,
+    listener: Listener,
+}
+
+impl Default for Job {
+    /// A job that nobody watches.
+    fn default() -> Self {
+        Self::new(|_| {})
+    }
+}
+
+impl Job {
+    /// `listener` hears of each new step at once, and of the rest at most ten times a second.
+    pub fn new(listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self {
+            id: format!("{:x}-{:08x}", crate::clock::now(), fastrand::u32(..)),
+            cancelled: AtomicBool::new(false),
+            state: Mutex::default(),
+            listener: Box::new(listener),
+        }
+    }
+
+    /// Unique across processes.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Work asks between items, then stops and reports what it finished. Cancelling is not an error.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub fn begin(&self, step: Step, total: usize) {
+        self.state().1 = None;
+        self.update(|progress| *progress = Progress { step, done: 0, total, ..*progress });
+    }
+
+    pub fn advance(&self, items: usize) {
+        self.update(|progress| progress.done += items);
+    }
+
+    pub fn spend(&self, tokens: u64, cost_usd: f64) {
+        self.update(|progress| {
+            progress.tokens += tokens;
+            progress.cost_usd += cost_usd;
+        });
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.state().0
+    }
+
+    fn state(&self) -> MutexGuard<'_, (Progress, Option<Instant>)> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Progress)) {
+        let mut state = self.state();
+        change(&mut state.0);
+        if state.1.is_none_or(|told| told.elapsed() >= Duration::from_millis(100)) {
+            state.1 = Some(Instant::now());
+            (self.listener)(state.0);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The user's settings.
+
+#[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum SettingsError {}

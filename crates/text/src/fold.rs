@@ -1,0 +1,1 @@
+//! Folding case and accents, and splitting text into words.

@@ -1,0 +1,122 @@
+//! Paths that cannot leave a vault.
+
+use std::{fmt, ops::Deref, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// A file's path from the vault's root, with `/`. It has no `..` and never enters `.git`.
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, specta::Type, schemars::JsonSchema,
+)]
+pub struct VaultPath(String);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path:?} is not a path inside the vault. Give it from the vault's root, such as docs/page.md.")]
+pub struct BadPath {
+    pub path: String,
+}
+
+impl VaultPath {
+    /// Accepts a path as people type it: with `\`, a leading `./` or doubled slashes.
+    pub fn new(typed: &str) -> Result<Self, BadPath> {
+        let mut parts = Vec::new();
+        let mut inside = !typed.starts_with(['/', '\\']);
+        for part in typed.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+            inside &= is_ordinary(part);
+            parts.push(part);
+        }
+        if inside && !parts.is_empty() {
+            Ok(Self(parts.join("/")))
+        } else {
+            Err(BadPath { path: typed.to_owned() })
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The folder that holds the file; empty at the root.
+    pub fn folder(&self) -> &str {
+        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+    }
+
+    /// The file name without its last extension.
+    pub fn stem(&self) -> &str {
+        let name = self.file_name();
+        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        self.0.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+    }
+
+    /// Whether a part starts with a dot. Obsidian does not index such files.
+    pub fn is_hidden(&self) -> bool {
+        self.0.split('/').any(|part| part.starts_with('.'))
+    }
+
+    pub fn is_under(&self, folder: &str) -> bool {
+        self.0.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+    }
+}
+
+fn is_ordinary(part: &str) -> bool {
+    // Windows drops trailing dots and spaces, knows `.git` as `GIT~1`, and reads `:` as a drive or a stream.
+    let name = part.trim_end_matches(['.', ' ']);
+    let is_git = name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1");
+    !(name.is_empty() || is_git || part.contains('\0') || (cfg!(windows) && part.contains(':')))
+}
+
+impl Deref for VaultPath {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for VaultPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for VaultPath {
+    type Err = BadPath;
+
+    fn from_str(typed: &str) -> Result<Self, BadPath> {
+        Self::new(typed)
+    }
+}
+
+impl<'de> Deserialize<'de> for VaultPath {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_paths_are_tidied() {
+        for typed in ["docs/a.md", "./docs/a.md", "docs\\a.md", "docs//a.md", ".\\docs\\.\\a.md"] {
+            assert_eq!(VaultPath::new(typed).unwrap().as_str(), "docs/a.md");
+        }
+    }
+
+    #[test]
+    fn no_path_leaves_the_vault_or_enters_git() {
+        for typed in
+            ["", ".", "/etc/a.md", "../a.md", "a/../../b.md", ".git/config", "a/.GIT./x", "GIT~1/x", ".. /a"]
+        {
+            assert!(VaultPath::new(typed).is_err(), "{typed}");
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Edits that add `related` links to a page.

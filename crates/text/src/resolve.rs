@@ -1,0 +1,1 @@
+//! Which file a link points at.

@@ -1,0 +1,1 @@
+//! Taking one change back out of a text.

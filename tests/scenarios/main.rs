@@ -1,0 +1,18 @@
+//! Scenarios that drive the real `bib` binary.
+#![allow(clippy::disallowed_methods, reason = "tests play the editor that changes a vault")]
+
+mod edits;
+mod ingest;
+mod journal;
+mod links;
+mod log;
+mod mirror;
+mod model;
+mod pages;
+mod review;
+
+use bib_testkit::Scratch;
+
+fn vault(files: &[(&str, &str)]) -> Scratch {
+    Scratch::new(env!("CARGO_BIN_EXE_bib"), files)
+}
