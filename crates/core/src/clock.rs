@@ -7,6 +7,8 @@ pub fn now() -> Millis {
 }
 
 /// `time` in the user's own time zone, by which days and months are counted.
-pub fn local(time: Millis) -> jiff::Zoned {
-    jiff::Timestamp::from_millisecond(time).unwrap_or_default().to_zoned(jiff::tz::TimeZone::system())
+pub fn local(time: Millis) -> jiff::ZonedDateTime {
+    jiff::Timestamp::from_millisecond(time)
+        .unwrap_or_default()
+        .to_zoned_datetime(jiff::tz::TimeZone::system())
 }

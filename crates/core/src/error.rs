@@ -11,8 +11,8 @@ use crate::{
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
-#[serde(untagged)]
-#[specta(rename = "CoreError")]
+#[serde(untagged, rename = "CoreError")]
+
 pub enum Error {
     #[error(transparent)]
     Database(#[from] DatabaseError),

@@ -1,6 +1,6 @@
 //! Columns that hold serde values.
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// Any value, stored as JSON.
@@ -9,13 +9,9 @@ pub struct Json<T>(pub T);
 /// A value that serde writes as one string, such as a plain enum or a `VaultPath`, stored as that string.
 pub struct Word<T>(pub T);
 
-fn unwritable(error: serde_json::Error) -> rusqlite::Error {
-    rusqlite::Error::ToSqlConversionFailure(error.into())
-}
-
 impl<T: Serialize> ToSql for Json<T> {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        serde_json::to_string(&self.0).map(Into::into).map_err(unwritable)
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        serde_json::to_string(&self.0)?.to_sql(column)
     }
 }
 
@@ -26,11 +22,8 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
 }
 
 impl<T: Serialize> ToSql for Word<T> {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        serde_json::to_value(&self.0)
-            .and_then(serde_json::from_value::<String>)
-            .map(Into::into)
-            .map_err(unwritable)
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        serde_json::from_value::<String>(serde_json::to_value(&self.0)?)?.to_sql(column)
     }
 }
 
