@@ -1,4 +1,8 @@
-//! The table `bib_wiki_log`.
+//! The table `bib_wiki_log`: what was done to the wiki, by whom, and for how many tokens.
+
+mod entry;
+
+pub use self::entry::{LogCategory, LogEntry, RecordedCost, append};
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
 #[serde(tag = "code", rename_all = "snake_case")]
