@@ -1,1 +1,178 @@
-//! A parsed page.
+//! A parsed page. Every range counts bytes of the text that was parsed, BOM included.
+
+mod body;
+mod front_matter;
+mod link;
+#[cfg(test)]
+mod tests;
+mod yaml;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    front_matter::{
+        FrontMatter, FrontMatterFault, Layout, MAX_EXPANDED, MAX_FRONT_MATTER_KB, MAX_NESTING, Node,
+        Properties, Property, Quoting, Value,
+    },
+    link::{Link, LinkKind, LinkPlace},
+};
+use crate::fold::name_key;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Page {
+    pub front_matter: FrontMatter,
+    /// Where the text starts, after the BOM and the front matter's closing line.
+    pub body_start: usize,
+    pub headings: Vec<Heading>,
+    /// Links to files, in order. Those with a scheme, such as `https:`, are left out.
+    pub links: Vec<Link>,
+    /// The tags in the text, without `#`.
+    pub inline_tags: Vec<String>,
+    /// Block ids, with their `^`, and the ids and names of HTML elements.
+    pub anchors: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heading {
+    pub level: u8,
+    /// As it is read, without markup.
+    pub text: String,
+    /// As it is written, if it holds a link: Obsidian then names it by that.
+    pub written: Option<String>,
+    pub line: u32,
+    /// The heading itself, with its line ending.
+    pub range: Range<usize>,
+    /// From the heading to the next one of its level or a higher one.
+    pub section: Range<usize>,
+}
+
+impl Page {
+    /// Never fails: broken front matter is part of the result.
+    pub fn parse(text: &str) -> Self {
+        let (front_matter, body_start) = FrontMatter::parse(text);
+        let links =
+            front_matter.properties().map(|found| link::in_properties(text, found)).unwrap_or_default();
+        let mut page = Self { front_matter, body_start, links, ..Self::default() };
+        body::read(text, &mut page);
+        page
+    }
+
+    /// A top-level key of valid front matter.
+    pub fn property(&self, key: &str) -> Option<&Property> {
+        self.front_matter.properties()?.get(key)
+    }
+
+    /// The `title` property, or else a top-level heading that opens the page's outline.
+    pub fn title(&self) -> Option<&str> {
+        let heading = self.headings.first().filter(|heading| heading.level == 1 && !heading.text.is_empty());
+        self.text_of("title").or(heading.map(|heading| heading.text.as_str()))
+    }
+
+    /// The `type` property.
+    pub fn kind(&self) -> Option<&str> {
+        self.text_of("type")
+    }
+
+    pub fn status(&self) -> Option<&str> {
+        self.text_of("status")
+    }
+
+    pub fn aliases(&self) -> Vec<&str> {
+        self.texts_of("aliases")
+    }
+
+    /// The tags of the front matter and of the text, once each and without `#`.
+    pub fn tags(&self) -> Vec<&str> {
+        let listed = self.texts_of("tags").into_iter().flat_map(|tags| tags.split([',', ' ']));
+        let all =
+            listed.map(|tag| tag.trim_start_matches('#')).chain(self.inline_tags.iter().map(String::as_str));
+        let mut seen = foldhash::HashSet::default();
+        all.filter(|tag| !tag.is_empty() && seen.insert(name_key(tag))).collect()
+    }
+
+    /// The links in `related`, however they are written.
+    pub fn related(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| link.place == LinkPlace::Related)
+    }
+
+    /// Whether `related` holds anything at all, links or not.
+    pub fn has_related(&self) -> bool {
+        self.property("related").is_some_and(|related| !related.value.is_empty())
+    }
+
+    /// The entries of `sources`, as written.
+    pub fn sources(&self) -> Vec<&str> {
+        self.texts_of("sources")
+    }
+
+    /// The heading that a link's `#part` names. Like Obsidian this ignores case, punctuation and spacing, so
+    /// GitHub's `#a-slug` fits too. `A#B` is a `B` somewhere below `A`.
+    pub fn heading(&self, part: &str) -> Option<&Heading> {
+        let mut rest = &self.headings[..];
+        let mut found = None;
+        for step in part.split('#').filter(|step| !step.trim().is_empty()) {
+            let Some(at) = rest.iter().position(|heading| heading.is_named(step)) else {
+                return self.headings.iter().find(|heading| heading.is_named(part));
+            };
+            let below = &rest[at + 1..];
+            let end = rest[at].section.end;
+            found = Some(&rest[at]);
+            rest = &below[..below.partition_point(|heading| heading.range.start < end)];
+        }
+        found
+    }
+
+    fn text_of(&self, key: &str) -> Option<&str> {
+        self.property(key)?.value.text().map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    fn texts_of(&self, key: &str) -> Vec<&str> {
+        self.property(key).map(|property| property.value.texts()).unwrap_or_default()
+    }
+}
+
+impl Heading {
+    pub fn is_named(&self, name: &str) -> bool {
+        let same = |text: &String| {
+            if text.is_ascii() && name.is_ascii() {
+                let letters =
+                    |text| str::bytes(text).filter(u8::is_ascii_alphanumeric).map(|byte| byte | 0x20);
+                letters(text).eq(letters(name))
+            } else {
+                heading_key(text) == heading_key(name)
+            }
+        };
+        same(&self.text) || self.written.as_ref().is_some_and(same)
+    }
+}
+
+/// What is compared when a link names a heading.
+pub fn heading_key(text: &str) -> String {
+    name_key(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// Line numbers for offsets that mostly rise, without counting from the top each time.
+struct LineCounter<'a> {
+    text: &'a [u8],
+    at: usize,
+    line: u32,
+}
+
+impl<'a> LineCounter<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text: text.as_bytes(), at: 0, line: 1 }
+    }
+
+    fn at(&mut self, offset: usize) -> u32 {
+        let count = |range: Range<usize>| memchr::memchr_iter(b'\n', &self.text[range]).count() as u32;
+        self.line = if offset < self.at {
+            self.line - count(offset..self.at)
+        } else {
+            self.line + count(self.at..offset)
+        };
+        self.at = offset;
+        self.line
+    }
+}

@@ -1,0 +1,108 @@
+use super::*;
+
+fn related(yaml: &str) -> (String, Vec<String>) {
+    let text = format!("\u{feff}---\r\ntítulo: ñ\r\n{}\r\nz: 1\r\n---\r\n", yaml.replace('\n', "\r\n"));
+    let page = Page::parse(&text);
+    let node = &page.property("related").unwrap().value;
+    let written = |node: &Node| text[node.range.clone()].replace('\r', "");
+    assert!(!node.range.is_empty() || text[..node.range.start].ends_with("related:"));
+    let items = if let Value::List { items, .. } = &node.value { &items[..] } else { &[] };
+    (written(node), items.iter().map(written).collect())
+}
+
+fn fault(yaml: &str) -> FrontMatterFault {
+    match Page::parse(&format!("---\n{yaml}\n---\n")).front_matter {
+        FrontMatter::Invalid { cause, .. } => cause,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn values_and_items_have_exact_ranges() {
+    for (yaml, value, items) in [
+        ("related:", "", &[][..]),
+        ("related:  # a - b", "", &[]),
+        ("related: ~ # no", "~", &[]),
+        ("related: '' # no", "''", &[]),
+        ("related: [ ]  # no ]", "[ ]", &[]),
+        ("related: [ñ, \"a\\\"]\" , 'b''c'] # d", "[ñ, \"a\\\"]\" , 'b''c']", &["ñ", "\"a\\\"]\"", "'b''c'"]),
+        ("related: [\n  a, # ]\n  b\n  ]", "[\n  a, # ]\n  b\n  ]", &["a", "b"]),
+        ("related:\n  - a # x\n  - \"b\" # y\n", "- a # x\n  - \"b\"", &["a", "\"b\""]),
+        ("related: # - x\n- a\n-\n- [[b]]", "- a\n-\n- [[b]]", &["a", "", "[[b]]"]),
+        ("related:\n- [[b]]", "- [[b]]", &["[[b]]"]),
+        ("related:\n  -", "-", &[""]),
+    ] {
+        let found = related(yaml);
+        assert_eq!(found.0, value, "{yaml}");
+        assert_eq!(found.1, items, "{yaml}");
+    }
+}
+
+#[test]
+fn broken_front_matter_names_its_cause() {
+    assert!(matches!(fault("title: a: b"), FrontMatterFault::Syntax { .. }));
+    assert_eq!(fault("a: 1\na: 2"), FrontMatterFault::DuplicateKey { key: "a".into() });
+    assert_eq!(fault("Just a sentence."), FrontMatterFault::NotProperties);
+    assert_eq!(fault(&format!("a: {}{}", "[".repeat(40), "]".repeat(40))), FrontMatterFault::TooDeep);
+    assert_eq!(fault(&"# padding\n".repeat(30_000)), FrontMatterFault::TooLarge);
+    let laughs: String =
+        (1..12).map(|n| format!("k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(9))).collect();
+    assert_eq!(fault(&format!("k0: &k0 ha\n{laughs}")), FrontMatterFault::TooManyAliases);
+    assert!(Page::parse("---\ntitle: a\n\nText").front_matter.is_invalid());
+    assert_eq!(Page::parse("---\n\nText").front_matter, FrontMatter::Absent);
+}
+
+#[test]
+fn related_counts_links_however_they_are_written() {
+    let page = Page::parse(
+        "---\nrelated:\n- a\n- '[[b#x|B]]'\n- [[c]]\n- '[D](d%20e.md)'\n- https://example.com\n- '[[f]], [[g]]'\nup: h\n---\n",
+    );
+    let found: Vec<_> = page.related().map(|link| (link.path().into_owned(), link.line)).collect();
+    let expected = [("a", 3), ("b", 4), ("c", 5), ("d e.md", 6), ("f", 8), ("g", 8)];
+    assert_eq!(found, expected.map(|(path, line)| (path.to_owned(), line)));
+    assert_eq!(page.links.len(), 6);
+}
+
+#[test]
+fn the_body_gives_sections_tags_and_anchors() {
+    let text = "# *Pozo*\n\n#agua #12 a#b `#c` ![[x#y|z]] ^dato-1\n\n## Bomba: `v2`\n\n<a id=\"eje\"></a>\n\n# Fin\n";
+    let page = Page::parse(text);
+    assert_eq!(page.title(), Some("Pozo"));
+    assert_eq!(page.tags(), ["agua"]);
+    assert_eq!(page.anchors, ["^dato-1", "eje"]);
+    assert_eq!(&text[page.links[0].range.clone()], "![[x#y|z]]");
+    assert_eq!(&text[page.headings[0].section.end..], "# Fin\n");
+    assert_eq!(page.heading("pozo#bomba-v2").unwrap().line, 5);
+    assert_eq!(page.heading("Fin#Bomba v2"), None);
+}
+
+#[test]
+fn no_text_panics_or_gives_a_range_outside_it() {
+    fn check(text: &str, node: &Node) {
+        assert!(text.get(node.range.clone()).is_some(), "{text:?}");
+        match &node.value {
+            Value::List { items, .. } => items.iter().for_each(|item| check(text, item)),
+            Value::Map { entries, .. } => entries.iter().for_each(|entry| check(text, &entry.value)),
+            _ => {}
+        }
+    }
+    let pieces: Vec<_> = "[[·]]·[·]·(·)·!·|·#· · ·\n·\n·\r\n·\r·- ·: ·a: ·related: ·ñ·東·\"·'·\\·`·&a ·*a·{·}·,·^b·%%·$·>·\t·---\n·? ·<·%"
+        .split('·')
+        .collect();
+    let rounds = std::env::var("BIB_FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..rounds {
+        let mut noise = |most| {
+            (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>()
+        };
+        let text = format!("---\nrelated: {}\n---\n{}", noise(8), noise(20));
+        let page = std::panic::catch_unwind(|| Page::parse(&text)).unwrap_or_else(|_| panic!("{text:?}"));
+        for property in page.front_matter.properties().iter().flat_map(|found| &found.entries) {
+            check(&text, &property.value);
+        }
+        for link in &page.links {
+            assert!(text.get(link.range.clone()).is_some(), "{text:?}");
+            assert_eq!(link.line, crate::lines::number_at(&text, link.range.start), "{text:?}");
+        }
+    }
+}
