@@ -12,7 +12,7 @@ use crate::{Error, Home, Result, own_files, vault::VaultError};
 const FORMAT: u32 = 1;
 const LIMIT_MB: u64 = 1;
 
-pub(super) fn path(home: &Home) -> PathBuf {
+pub(crate) fn path(home: &Home) -> PathBuf {
     home.config.join("settings.toml")
 }
 

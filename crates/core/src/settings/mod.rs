@@ -11,6 +11,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::{
+    file::path as file_path,
+    prices::{BUILT_IN as BUILT_IN_PRICES, checked as checked_amount},
+};
 pub use self::{
     prices::{DEFAULT_MODEL, LongPrompt, Price, Rates, Tokens},
     server::{Address, Provider, Server},
@@ -34,6 +38,8 @@ pub enum SettingsError {
         "The server's URL cannot be used. Give one such as http://localhost:11434/v1, with no user, password or query."
     )]
     BadServerUrl,
+    #[error("{setting} cannot be {given}. Give a number from 1 to {most}.")]
+    SettingOutOfRange { setting: String, given: u32, most: u32 },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use super::SettingsError;
 
 pub const DEFAULT_MODEL: &str = "claude-haiku-5-5";
 
-pub(super) static BUILT_IN: LazyLock<BTreeMap<String, Price>> =
+pub(crate) static BUILT_IN: LazyLock<BTreeMap<String, Price>> =
     LazyLock::new(|| toml::from_str(include_str!("prices.toml")).expect("a test reads it"));
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, specta::Type, schemars::JsonSchema)]
@@ -102,7 +102,7 @@ pub(super) fn undated(model: &str) -> &str {
 }
 
 /// Refuses what would switch a cap off unnoticed: every comparison with NaN is false.
-pub(super) fn checked(usd: f64) -> Result<f64, SettingsError> {
+pub(crate) fn checked(usd: f64) -> Result<f64, SettingsError> {
     if usd.is_finite() && usd >= 0.0 {
         Ok(usd)
     } else {

@@ -33,7 +33,7 @@ CREATE TABLE calls (
     sent TEXT REFERENCES texts (hash),
     received TEXT REFERENCES texts (hash)
 ) STRICT;
-CREATE INDEX calls_by_time ON calls (time, cost_usd);
+CREATE INDEX calls_by_time ON calls (time, purpose, cost_usd);
 CREATE INDEX calls_by_run ON calls (run, cost_usd);
 CREATE INDEX calls_by_fingerprint ON calls (fingerprint) WHERE fingerprint IS NOT NULL;
 CREATE INDEX calls_open ON calls (id) WHERE state = 'open';

@@ -1,0 +1,160 @@
+//! The one way to spend.
+
+use std::{
+    collections::VecDeque,
+    sync::{
+        Arc, OnceLock,
+        atomic::Ordering,
+        mpsc::{self, RecvTimeoutError},
+    },
+    thread,
+};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{
+    Answer, Ask, Endpoint, ModelError,
+    exchange::{Line, Request, TICK},
+    http::Connection,
+    key::Key,
+    ledger::{self, Admission, Entry, Reservation, Stored},
+};
+use crate::{
+    Error, Job, Result, Vault,
+    settings::{Caps, Price, Settings},
+};
+
+/// How many ticks a cancelled job still waits for a call under way.
+const GRACE_TICKS: u32 = 10;
+
+/// The model, for the length of one job.
+pub struct Gate<'a> {
+    vault: &'a Vault,
+    job: &'a Job,
+    line: Arc<Line>,
+    price: Price,
+    caps: Caps,
+    /// Once the key or the server has failed, nothing more is sent.
+    fault: OnceLock<ModelError>,
+}
+
+impl<'a> Gate<'a> {
+    /// `None` with no provider. With one that lacks its URL, price or key, an error that says so.
+    pub fn open(vault: &'a Vault, job: &'a Job) -> Result<Option<Self>> {
+        let settings = Settings::load(vault.home())?;
+        let Some(endpoint) = Endpoint::chosen(&settings)? else { return Ok(None) };
+        let unknown = || ModelError::PriceUnknown { model: endpoint.model.clone() };
+        let price = settings.price(&endpoint.model).ok_or_else(unknown)?;
+        let key = Key::to_send(&endpoint)?;
+        let line = Arc::new(Line::new(Connection::new(endpoint, key)?));
+        let caps = settings.vault(vault.root()).caps;
+        Ok(Some(Self { vault, job, line, price, caps, fault: OnceLock::new() }))
+    }
+
+    pub fn model(&self) -> &str {
+        &self.endpoint().model
+    }
+
+    /// Asks the model, unless an identical request has a stored reply. Do not call it inside a transaction.
+    ///
+    /// A failure of the call is an `Error::Model`: see `ModelError::concerns_one_request` and `is_pause`.
+    pub fn ask<T: DeserializeOwned>(&self, ask: &Ask) -> Result<Answer<T>> {
+        let request = Request::new(&self.line.connection, ask, |value| T::deserialize(value).map(drop));
+        let Answer { value, call, tokens, cost_usd, reused } = self.answer(request)?;
+        let unusable =
+            |error: serde_json::Error| ModelError::ReplyUnusable { call, cause: error.to_string() };
+        Ok(Answer { value: T::deserialize(value).map_err(unusable)?, call, tokens, cost_usd, reused })
+    }
+
+    /// Asks a few questions at once. `asks` is read no further ahead than that, and `take` gets each item with
+    /// its answer, or with an error that concerns it alone. Both run on this thread, and in order.
+    ///
+    /// Returns what ended the run early, if anything did: a cap, cancelling, or a fault of the key or the
+    /// server. Items that were not answered by then do not reach `take`.
+    pub fn ask_each<I, T: DeserializeOwned + Send>(
+        &self,
+        asks: impl IntoIterator<Item = (I, Ask)>,
+        mut take: impl FnMut(I, Result<Answer<T>, ModelError>) -> Result<()>,
+    ) -> Result<Option<ModelError>> {
+        thread::scope(|scope| {
+            let (mut asks, mut under_way, mut ended) = (asks.into_iter().fuse(), VecDeque::new(), None);
+            loop {
+                while ended.is_none()
+                    && under_way.len() < self.endpoint().parallel as usize
+                    && let Some((item, ask)) = asks.next()
+                {
+                    under_way.push_back((item, scope.spawn(move || self.ask(&ask))));
+                }
+                let Some((item, call)) = under_way.pop_front() else { return Ok(ended) };
+                match call.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+                    Ok(answer) => take(item, Ok(answer))?,
+                    Err(Error::Model(error)) if error.concerns_one_request() => take(item, Err(error))?,
+                    Err(Error::Model(error)) => ended = ended.or(Some(error)),
+                    Err(error) => return Err(error),
+                }
+            }
+        })
+    }
+
+    fn endpoint(&self) -> &Endpoint {
+        &self.line.connection.endpoint
+    }
+
+    fn answer(&self, request: Request) -> Result<Answer<Value>> {
+        let url = self.line.connection.url();
+        loop {
+            if self.job.is_cancelled() {
+                return Err(ModelError::CallCancelled.into());
+            }
+            if let Some(fault) = self.fault.get() {
+                return Err(fault.clone().into());
+            }
+            let (run, model, price, caps) = (self.job.id(), self.model(), &self.price, self.caps);
+            match ledger::admit(self.vault, &Entry { run, model, url: &url, request: &request, price, caps })?
+            {
+                Admission::Wait => thread::sleep(TICK),
+                Admission::Granted(reservation) => return self.send(request, reservation),
+                Admission::Stored(Stored { call, tokens, cost_usd, reply }) => {
+                    let value = request.judge(self.endpoint(), call, &reply?).0?;
+                    return Ok(Answer { value, call, tokens, cost_usd, reused: true });
+                }
+            }
+        }
+    }
+
+    /// The exchange has a thread of its own, so that cancelling need not wait for a slow server. A reply that
+    /// arrives after that has been paid for, so the thread stores it for the next run.
+    fn send(&self, request: Request, reservation: Reservation) -> Result<Answer<Value>> {
+        let call = reservation.call;
+        // With no buffer, the outcome is either received here or handed back to the thread.
+        let (sender, receiver) = mpsc::sync_channel(0);
+        let (line, home, root) =
+            (Arc::clone(&self.line), self.vault.home().clone(), self.vault.root().to_owned());
+        thread::spawn(move || {
+            let outcome = line.exchange(call, &request);
+            if let Err(mpsc::SendError((reservation, outcome))) = sender.send((reservation, outcome)) {
+                // Nobody is left to tell of a failure, and the call then counts as lost.
+                let _ = Vault::open(&home, &root).and_then(|vault| reservation.settle(&vault, &outcome));
+            }
+        });
+        let mut grace = GRACE_TICKS;
+        let (reservation, outcome) = loop {
+            match receiver.recv_timeout(TICK) {
+                Ok(done) => break done,
+                Err(RecvTimeoutError::Timeout) if !self.job.is_cancelled() => {}
+                Err(RecvTimeoutError::Timeout) if grace > 0 => {
+                    self.line.cancelled.store(true, Ordering::Relaxed);
+                    grace -= 1;
+                }
+                Err(_) => return Err(ModelError::CallCancelled.into()),
+            }
+        };
+        if let Some(error) = outcome.result.as_ref().err().filter(|error| !error.concerns_one_request()) {
+            self.fault.get_or_init(|| error.clone());
+        }
+        let (tokens, cost_usd) = reservation.settle(self.vault, &outcome)?;
+        self.job.spend(tokens, cost_usd);
+        Ok(Answer { value: outcome.result?, call, tokens, cost_usd, reused: false })
+    }
+}
