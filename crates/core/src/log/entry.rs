@@ -13,6 +13,7 @@ use crate::{
 const INGEST: &str = "ingest";
 const INGEST_ACTOR: &str = "agent-ingest";
 const RECONCILE_ACTOR: &str = "agent-ingest-reconcile";
+const PROCESSED: &str = "Processed";
 const SKIP: &str = "Skip:";
 const SKIP_BY_RULE: &str = "Skip: pre-LLM";
 const SKIP_BY_TRIAGE: &str = "Skip: Haiku triage";
@@ -132,7 +133,7 @@ impl LogEntry {
 
     /// A commit that was read in depth. The prefix keeps a subject such as "Skip: CI" from reading as a skip.
     pub fn processed(commit: &str, subject: &str) -> Self {
-        Self::verdict(commit, format!("Processed: {subject}"))
+        Self::verdict(commit, format!("{PROCESSED}: {subject}"))
     }
 
     pub fn reconciled(summary: &str) -> Self {
@@ -155,6 +156,11 @@ impl LogEntry {
     pub fn sampled(self) -> Self {
         Self { sample: true, ..self }
     }
+}
+
+/// What the summary of a commit that reached a model says after its verdict.
+pub(crate) fn subject_of(summary: &str) -> &str {
+    [SKIP_BY_TRIAGE, PROCESSED].iter().find_map(|verdict| summary.strip_prefix(verdict)).unwrap_or(summary)
 }
 
 /// Adds a row and returns its id.

@@ -1,0 +1,46 @@
+//! From commits to pages.
+
+use serde::Serialize;
+
+use super::{snapshot::Snapshot, tally::Tally};
+use crate::{
+    Result,
+    log::{LogCategory, Span},
+};
+
+#[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct PipelineFunnel {
+    /// Commits that got a verdict in the period.
+    pub commits: i64,
+    pub passed_rules: i64,
+    pub passed_triage: i64,
+    /// Proposals that ingest made in the period, without those that newer ones replaced.
+    pub proposals: i64,
+    /// Those of them that are applied now.
+    pub applied: i64,
+    /// The different pages that the applied ones wrote.
+    pub pages: i64,
+}
+
+impl PipelineFunnel {
+    pub(super) fn read(db: &Snapshot, span: &Span, tally: &Tally) -> Result<Self> {
+        let counts = db.rows(
+            "WITH made AS (
+                 SELECT id, state FROM proposals
+                 WHERE kind = 'ingest' AND state != 'replaced' AND created_at >= ?1 AND created_at < ?2
+             )
+             SELECT (SELECT count(*) FROM made),
+                    (SELECT count(*) FROM made WHERE state = 'applied'),
+                    (SELECT count(DISTINCT path) FROM operations JOIN operation_files ON operation = operations.id
+                     WHERE state = 'done' AND undone_by IS NULL AND undoes = '[]'
+                       AND proposal IN (SELECT id FROM made WHERE state = 'applied'))",
+            (span.start, span.end),
+            |row| <(i64, i64, i64)>::try_from(row),
+        )?;
+        let (proposals, applied, pages) = counts.first().copied().unwrap_or_default();
+        let passed_triage = tally.count(LogCategory::ProcessDeep);
+        let passed_rules = passed_triage + tally.count(LogCategory::SkipHaiku);
+        let commits = passed_rules + tally.count(LogCategory::SkipPreLlm);
+        Ok(Self { commits, passed_rules, passed_triage, proposals, applied, pages })
+    }
+}
