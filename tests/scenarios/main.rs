@@ -1,7 +1,6 @@
 //! Scenarios that drive the real `bib` binary.
 #![allow(clippy::disallowed_methods, reason = "tests play the editor that changes a vault")]
 
-mod edits;
 mod ingest;
 mod journal;
 mod links;

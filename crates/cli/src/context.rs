@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, io::Write, path::PathBuf};
 
-use bib_core::{Error, Home, Job, Result, Vault};
+use bib_core::{Error, Home, Job, Result, Vault, journal::JournalError};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::Serialize;
 
@@ -69,6 +69,18 @@ impl Context {
         }
         let mut screen = Screen::default();
         screen.styled(terminal::BAD, "error: ").line(error);
+        if let Error::Journal(JournalError::UndoConflict { conflicts, others, .. }) = error {
+            for conflict in conflicts {
+                screen
+                    .line_in(terminal::STRONG, format!("Line {}, as it was written:", conflict.line))
+                    .line(&conflict.written);
+                screen.line_in(terminal::STRONG, "As it is now:").line(&conflict.now);
+                screen.line_in(terminal::STRONG, "As undo would make it:").line(&conflict.before);
+            }
+            if *others > 0 {
+                screen.line("To undo the rest of the run, add --skip-conflicts.");
+            }
+        }
         screen.print(anstream::stderr());
     }
 }

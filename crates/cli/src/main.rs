@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod diff;
 mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};

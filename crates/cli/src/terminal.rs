@@ -84,3 +84,8 @@ pub fn count(count: usize, noun: &str) -> String {
 pub fn word(value: impl serde::Serialize) -> String {
     serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
 }
+
+/// The reverse of `word`, for arguments.
+pub fn parse_word<T: serde::de::DeserializeOwned>(typed: &str) -> Result<T, serde::de::value::Error> {
+    T::deserialize(serde::de::value::StrDeserializer::new(&typed.replace('-', "_")))
+}

@@ -44,6 +44,10 @@ pub enum VaultError {
     Io { path: String, cause: String },
     #[error("bibliotecario.toml, line {line}: {cause}. Correct the file.")]
     BadConfig { line: u32, cause: String },
+    #[error("This vault has a history of its own, so it cannot take over that of {path}.")]
+    HasHistory { path: String },
+    #[error("There is no history of a moved vault at {path}. `bib moved` lists those whose folder is gone.")]
+    NoLostHistory { path: String },
     #[error("This user has no home folder. Set BIB_HOME to a folder for settings and data.")]
     NoHome,
 }
@@ -61,7 +65,9 @@ impl Vault {
         let root = dunce::canonicalize(folder).ok().filter(|root| root.is_dir());
         let root = root.ok_or_else(|| VaultError::NotAFolder { path: folder.display().to_string() })?;
         let database = Database::new(home.data_of(&root).join("log.db"), root.clone());
-        Ok(Self { root, home: home.clone(), database, memos: Mutex::default() })
+        let vault = Self { root, home: home.clone(), database, memos: Mutex::default() };
+        crate::journal::recover(&vault)?;
+        Ok(vault)
     }
 
     pub fn root(&self) -> &Path {

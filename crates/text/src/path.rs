@@ -60,6 +60,18 @@ impl VaultPath {
         self.0.split('/').any(|part| part.starts_with('.'))
     }
 
+    /// Whether every system can hold a file of this name, so that no checkout on Windows breaks.
+    pub fn is_portable(&self) -> bool {
+        self.0.split('/').all(|part| {
+            let base = part.split('.').next().unwrap_or(part).trim_end().to_ascii_uppercase();
+            let is_port =
+                matches!(base.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+            let is_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&base.as_str());
+            let has_forbidden = part.contains(|c: char| c.is_control() || r#"<>:"|?*"#.contains(c));
+            !(is_device || has_forbidden || part.ends_with(['.', ' ']) || part.len() > 255)
+        })
+    }
+
     pub fn is_under(&self, folder: &str) -> bool {
         self.0.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
     }
@@ -109,6 +121,14 @@ mod tests {
         for typed in ["docs/a.md", "./docs/a.md", "docs\\a.md", "docs//a.md", ".\\docs\\.\\a.md"] {
             assert_eq!(VaultPath::new(typed).unwrap().as_str(), "docs/a.md");
         }
+    }
+
+    #[test]
+    fn names_that_windows_forbids_are_not_portable() {
+        for typed in ["what?.md", "con.md", "a/LPT1.md", "notes./a.md", "a|b.md"] {
+            assert!(!VaultPath::new(typed).unwrap().is_portable(), "{typed}");
+        }
+        assert!(VaultPath::new("guías/console v1.2.md").unwrap().is_portable());
     }
 
     #[test]

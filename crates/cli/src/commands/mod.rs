@@ -5,7 +5,7 @@ mod ingest;
 mod links;
 mod mirror;
 mod pages;
-mod review;
+pub mod review;
 mod settings;
 mod stats;
 

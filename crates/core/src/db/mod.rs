@@ -79,8 +79,7 @@ impl Database {
         let mut connection = Connection::open(&self.file)?;
         connection.busy_timeout(Duration::from_secs(60))?;
         connection.set_prepared_statement_cache_capacity(64);
-        // The journal's record must be on disk before the file that it describes changes.
-        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")?;
+        connection.execute_batch("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL")?;
         if self.format(&connection)? < MIGRATIONS.len() {
             self.migrate(&mut connection)?;
         }
@@ -124,6 +123,14 @@ impl Db<'_> {
         let value = work(&transaction)?;
         transaction.commit()?;
         Ok(value)
+    }
+
+    /// Like `write`, and waits until this and all before it would also survive a power cut.
+    pub fn write_durably<T>(&mut self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        self.pragma_update(None, "synchronous", "FULL")?;
+        let written = self.write(work);
+        self.pragma_update(None, "synchronous", "NORMAL")?;
+        written
     }
 }
 

@@ -1,5 +1,119 @@
 //! The only writer in a vault.
+//!
+//! An operation is *journalled* with each file's text before and after, *staged* once every new text is on disk
+//! beside its file, and *done* once all are swapped in. Whatever stops it on the way, `settle` leaves it wholly
+//! done or wholly absent.
 
-#[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
+mod disk;
+#[cfg(test)]
+mod faults;
+mod record;
+mod settle;
+
+use bib_text::{VaultPath, revert::Conflict};
+use serde::{Deserialize, Serialize};
+
+use self::record::State;
+pub(crate) use self::record::files_of;
+use crate::{Error, Result, Vault, own_files::Lock, review::Approved};
+
+pub type OperationId = i64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OperationKind {
+    Approval,
+    Bulk,
+    Live,
+    /// An explicit command of the user's, such as adding a mirror.
+    Command,
+    Undo,
+}
+
+#[derive(Clone, Debug, thiserror::Error, Serialize, specta::Type)]
 #[serde(tag = "code", rename_all = "snake_case")]
-pub enum JournalError {}
+pub enum JournalError {
+    #[error("{path} changed just as it was about to be written, so nothing was. Try again.")]
+    ChangedWhileWriting { path: VaultPath },
+    #[error("{path} is read-only, so nothing was written. Make it writable and try again.")]
+    ReadOnly { path: VaultPath },
+    #[error("There is no operation {id}. `bib history` lists them.")]
+    NoSuchOperation { id: OperationId },
+    #[error("There is nothing to undo.")]
+    NothingToUndo,
+    #[error("Operation {id} was already undone.")]
+    AlreadyUndone { id: OperationId },
+    #[error(
+        "Operation {id} is itself an undo. What it took back waits in Review, where you can approve it again."
+    )]
+    UndoOfUndo { id: OperationId },
+    #[error(
+        "{path} was edited since, in what operation {id} wrote, so nothing was undone. Undo the later change first, or edit the file by hand."
+    )]
+    UndoConflict {
+        id: OperationId,
+        path: VaultPath,
+        conflicts: Vec<Conflict>,
+        /// Other operations of the same run that can be undone, by skipping conflicts.
+        others: usize,
+    },
+}
+
+/// The right to write in a vault, held by one thread of one process at a time.
+pub struct WriteLock<'a> {
+    vault: &'a Vault,
+    _held: Lock,
+}
+
+impl<'a> WriteLock<'a> {
+    /// Waits for the lock, then settles what a dead holder left.
+    pub fn take(vault: &'a Vault) -> Result<Self> {
+        let lock = Self { vault, _held: Lock::wait(&vault.data_dir().join("write.lock"))? };
+        settle::all(&lock)?;
+        Ok(lock)
+    }
+}
+
+/// Settles any operation that a crash cut short.
+pub(crate) fn recover(vault: &Vault) -> Result<()> {
+    match vault.has_db().then(|| record::unsettled(&*vault.db()?)) {
+        Some(Ok(unsettled)) if !unsettled.is_empty() => WriteLock::take(vault).map(drop),
+        // What needs a damaged or newer database reports it; the rest still works.
+        None | Some(Ok(_) | Err(Error::Database(_))) => Ok(()),
+        Some(Err(error)) => Err(error),
+    }
+}
+
+/// Writes what was approved: all of it, or nothing.
+pub(crate) fn apply(lock: &WriteLock, approved: Approved) -> Result<OperationId> {
+    let vault = lock.vault;
+    let (about, writes) = approved.into_parts();
+    let files = writes
+        .into_iter()
+        .enumerate()
+        .map(|(position, write)| disk::FileChange::plan(vault, position, write));
+    let files = files.collect::<Result<Vec<_>>>()?;
+    let mut db = vault.db()?;
+    let id = db.write(|db| record::begin(db, &about, &files))?;
+    let slots = disk::Slot::all(vault, id, &files)?;
+
+    let mut attempt = || {
+        slots.iter().try_for_each(disk::Slot::stage)?;
+        db.write_durably(|db| record::mark(db, id, State::Staged))?;
+        slots.iter().try_for_each(disk::Slot::swap)?;
+        disk::tidy(&slots, disk::Side::After)?;
+        db.write(|db| record::finish(db, id))
+    };
+    match attempt() {
+        Ok(()) => Ok(id),
+        Err(_) if settle::one(lock, id).unwrap_or(false) => Ok(id),
+        Err(error) => Err(error),
+    }
+}
+
+/// Marks each point at which a test can make a write fail or die.
+fn step() -> std::io::Result<()> {
+    #[cfg(test)]
+    faults::strike()?;
+    Ok(())
+}

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 pub use self::words::{Segment, tokens};
-use crate::{edit::Applied, lines};
+use crate::{edit::Applied, lines, page::Page};
 
 /// A run of changed lines: its bytes in the old text and in the new one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -131,8 +131,10 @@ struct Builder {
 }
 
 impl Builder {
-    fn new(_before: &str) -> Self {
-        Self { blocks: Vec::new(), headings: Vec::new(), old_number: 1, new_number: 1 }
+    fn new(before: &str) -> Self {
+        let headings =
+            Page::parse(before).headings.into_iter().map(|heading| (heading.line, heading.text)).collect();
+        Self { blocks: Vec::new(), headings, old_number: 1, new_number: 1 }
     }
 
     fn compare(&mut self, before: &str, after: &str, edits: &[usize]) {

@@ -4,6 +4,8 @@ mod anchor;
 mod derive;
 mod keep;
 mod nearest;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
@@ -51,6 +53,20 @@ pub struct Failure {
     pub reason: FailureReason,
     /// How often an ambiguous anchor occurs; otherwise 0.
     pub occurrences: usize,
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.reason {
+            FailureReason::NotFound => write!(f, "This text is not in the file"),
+            FailureReason::Ambiguous => write!(f, "This text appears {} times", self.occurrences),
+            FailureReason::EmptyAnchor => write!(f, "The edit has no anchor"),
+            FailureReason::NoChange => write!(f, "The edit changes nothing"),
+            FailureReason::Overlap => write!(f, "An earlier edit changes the same text"),
+            FailureReason::Protected => write!(f, "This text is marked bib:keep"),
+        }?;
+        write!(f, ": {}", self.excerpt)
+    }
 }
 
 /// One stretch of the original and what replaces it.

@@ -1,6 +1,13 @@
 //! Safety findings on a proposed change.
 
+mod check;
+mod new_text;
+#[cfg(test)]
+mod tests;
+
 use serde::{Deserialize, Serialize};
+
+pub use self::check::{Rewrite, breaks_front_matter, check};
 
 /// How every mask that stands in for a secret begins. New text that holds it is blocked.
 pub const MASK: &str = "[bib:masked";

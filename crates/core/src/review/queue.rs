@@ -1,0 +1,205 @@
+//! The queue, kept true to the files as they are now.
+
+use bib_text::{
+    VaultPath,
+    flags::{self, FlagKind, Risk},
+};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Author, Choices, Proposal, ProposalId, ProposalState, ReviewError,
+    assess::{Assessment, Assessor},
+    store,
+};
+use crate::{
+    Result, Vault,
+    cause::ProposalKind,
+    clock::Millis,
+    db::{Json, Word, texts},
+    journal::WriteLock,
+};
+
+#[derive(Clone, Debug, Default, Deserialize, specta::Type, schemars::JsonSchema)]
+#[serde(default)]
+pub struct QueueRequest {
+    /// Only proposals of this kind.
+    pub kind: Option<ProposalKind>,
+    /// Only proposals that change this file.
+    pub page: Option<VaultPath>,
+    /// Those that wait, unless another state is given.
+    pub state: ProposalState,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct Queue {
+    /// By page, then oldest first, so that deciding one moves no other.
+    pub proposals: Vec<QueueEntry>,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct QueueEntry {
+    pub id: ProposalId,
+    pub kind: ProposalKind,
+    pub risk: Risk,
+    pub pages: Vec<VaultPath>,
+    pub reason: String,
+    pub author: Author,
+    pub created_at: Millis,
+    pub edits: usize,
+    /// Each kind once, the gravest first.
+    pub flags: Vec<FlagKind>,
+    /// It was applied once and undone.
+    pub undone: bool,
+    pub rejection: Option<String>,
+    /// Changes whenever a file of the proposal does, so that an open preview can be asked for again.
+    pub revision: String,
+}
+
+impl From<Proposal> for QueueEntry {
+    fn from(Proposal { id, created_at, draft, rejection, undone, digest, .. }: Proposal) -> Self {
+        let mut kinds: Vec<FlagKind> = digest.flags.iter().map(|flag| flag.kind).collect();
+        kinds.sort();
+        kinds.dedup();
+        Self {
+            id,
+            kind: draft.cause.kind(),
+            risk: flags::risk(&digest.flags),
+            pages: draft.changes.iter().map(|change| change.path().clone()).collect(),
+            reason: draft.reason,
+            author: draft.author,
+            created_at,
+            edits: digest.edits,
+            flags: kinds,
+            undone,
+            rejection,
+            revision: digest.bases.iter().flatten().map(|hash| &hash[..8]).collect(),
+        }
+    }
+}
+
+pub fn list(vault: &Vault, request: QueueRequest) -> Result<Queue> {
+    let mut proposals: Vec<QueueEntry> =
+        stored(vault, request.kind, request.state)?.into_iter().map(Into::into).collect();
+    proposals.retain(|entry| request.page.as_ref().is_none_or(|page| entry.pages.contains(page)));
+    proposals.sort_by(|a, b| a.pages.first().cmp(&b.pages.first()));
+    Ok(Queue { proposals })
+}
+
+/// The proposals in a state, oldest first. Those that wait are first recomputed or withdrawn, as their files
+/// and causes now require.
+pub fn stored(
+    vault: &Vault,
+    kind: impl Into<Option<ProposalKind>>,
+    state: ProposalState,
+) -> Result<Vec<Proposal>> {
+    if !vault.has_db() {
+        return Ok(Vec::new());
+    }
+    let params = (Word(state), kind.into().map(Word));
+    let proposals = store::select(&*vault.db()?, "state = ?1 AND (?2 IS NULL OR kind = ?2)", params)?;
+    if state != ProposalState::Waiting {
+        return Ok(proposals);
+    }
+    let files_are_same: Vec<bool> =
+        proposals.par_iter().map(|proposal| files_are_same(vault, proposal)).collect();
+    let assessor = Assessor::new(vault);
+    let mut waiting = Vec::new();
+    for (mut proposal, same) in proposals.into_iter().zip(files_are_same) {
+        // A broken link mends when its page appears, with no change to the proposal's own files.
+        let is_current = same && proposal.flags().iter().all(|flag| flag.kind != FlagKind::BrokenLink);
+        // A cause that cannot be checked just now, such as a lock in conflict, must not hide the whole queue.
+        if !(is_current && proposal.draft.cause.origin().holds(vault).unwrap_or(true)) {
+            let _ = refresh(&assessor, &mut proposal, None);
+        }
+        waiting.extend((proposal.state == ProposalState::Waiting).then_some(proposal));
+    }
+    Ok(waiting)
+}
+
+fn files_are_same(vault: &Vault, proposal: &Proposal) -> bool {
+    let now = proposal.draft.changes.iter().map(|change| vault.read(change.path()).ok().map(texts::hash));
+    now.eq(proposal.digest.bases.iter().cloned())
+}
+
+/// Works a proposal out for the files as they are, with every edit accepted. One that waits is withdrawn if it
+/// has lost its point. `lock` is the write lock, if the caller holds it.
+pub(super) fn refresh(
+    assessor: &Assessor,
+    proposal: &mut Proposal,
+    lock: Option<&WriteLock>,
+) -> Result<Assessment> {
+    let vault = assessor.vault;
+    let assessment = assessor.assess(&proposal.draft, &Choices::default())?;
+    if proposal.state != ProposalState::Waiting {
+        return Ok(assessment);
+    }
+    let digest = assessment.digest();
+    let was_overtaken = digest.bases != proposal.digest.bases && assessment.is_already_there();
+    if was_overtaken || !proposal.draft.cause.origin().holds(vault)? {
+        // Halfway through its own approval by another process, a proposal looks overtaken too.
+        if lock.is_none() {
+            let lock = WriteLock::take(vault)?;
+            *proposal = store::get(vault, proposal.id)?;
+            return refresh(assessor, proposal, Some(&lock));
+        }
+        store::transition(&*vault.db()?, proposal.id, ProposalState::Waiting, ProposalState::Withdrawn)?;
+        proposal.state = ProposalState::Withdrawn;
+    } else if digest != proposal.digest {
+        store::set(&*vault.db()?, proposal.id, "digest", Json(&digest))?;
+        proposal.digest = digest;
+    }
+    Ok(assessment)
+}
+
+#[derive(Clone, Debug, Deserialize, specta::Type)]
+pub struct RejectRequest {
+    pub id: ProposalId,
+    /// A model is told this the next time it works on the same subject.
+    #[serde(default)]
+    pub reason: Option<String>,
+}
+
+pub fn reject(vault: &Vault, RejectRequest { id, reason }: RejectRequest) -> Result<QueueEntry> {
+    let reason = reason.as_deref().map(str::trim).filter(|reason| !reason.is_empty());
+    let refusal = |state| ReviewError::NotWaiting { id, state };
+    decide(vault, id, (ProposalState::Waiting, ProposalState::Rejected), reason, refusal)
+}
+
+/// Takes a rejection back.
+pub fn reopen(vault: &Vault, id: ProposalId) -> Result<QueueEntry> {
+    let refusal = |state| ReviewError::NotRejected { id, state };
+    decide(vault, id, (ProposalState::Rejected, ProposalState::Waiting), None, refusal)
+}
+
+fn decide(
+    vault: &Vault,
+    id: ProposalId,
+    (from, to): (ProposalState, ProposalState),
+    rejection: Option<&str>,
+    refusal: impl FnOnce(ProposalState) -> ReviewError,
+) -> Result<QueueEntry> {
+    store::get(vault, id)?;
+    let _lock = WriteLock::take(vault)?;
+    let moved = vault.db()?.write(|db| {
+        let moved = store::transition(db, id, from, to)?;
+        moved.then(|| store::set(db, id, "rejection", rejection)).transpose()
+    })?;
+    let proposal = store::get(vault, id)?;
+    if moved.is_some() { Ok(proposal.into()) } else { Err(refusal(proposal.state).into()) }
+}
+
+/// Withdraws whatever waits on a subject.
+pub fn withdraw(vault: &Vault, kind: ProposalKind, subject: &str) -> Result<()> {
+    if !vault.has_db() {
+        return Ok(());
+    }
+    vault.db()?.write(|db| {
+        for waiting in
+            store::select(db, "kind = ?1 AND subject = ?2 AND state = 'waiting'", (Word(kind), subject))?
+        {
+            store::transition(db, waiting.id, ProposalState::Waiting, ProposalState::Withdrawn)?;
+        }
+        Ok(())
+    })
+}
