@@ -23,6 +23,7 @@ pub mod moved;
 pub mod own_files;
 pub mod pages;
 pub mod review;
+pub mod sample;
 pub mod search;
 pub mod settings;
 pub mod stats;

@@ -6,6 +6,7 @@ mod links;
 mod mirror;
 mod pages;
 pub mod review;
+mod sample;
 mod settings;
 mod stats;
 
@@ -31,6 +32,8 @@ pub enum Command {
     Stats(stats::Command),
     #[command(flatten)]
     Settings(settings::Command),
+    #[command(flatten)]
+    Sample(sample::Command),
 }
 
 impl Command {
@@ -44,6 +47,7 @@ impl Command {
             Self::Pages(command) => command.run(cx),
             Self::Stats(command) => command.run(cx),
             Self::Settings(command) => command.run(cx),
+            Self::Sample(command) => command.run(cx),
         }
     }
 }

@@ -151,8 +151,7 @@ fn file_preview(file: &AssessedFile) -> FilePreview {
     });
     let failed = file.placed.failed.iter().enumerate().map(|(at, failure)| {
         // Each search reads the whole file, and nobody mends more than a few dozen anchors by hand.
-        let wants_nearest =
-            at < 50 && matches!(failure.reason, FailureReason::NotFound | FailureReason::Ambiguous);
+        let wants_nearest = at < 50 && failure.reason == FailureReason::NotFound;
         EditPreview {
             failure: Some(Failure { edit: file.first + failure.edit, ..failure.clone() }),
             nearest: wants_nearest
