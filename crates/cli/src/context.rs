@@ -88,6 +88,11 @@ impl Context {
 fn print_json(answer: &impl Serialize) {
     let mut json = serde_json::to_vec(answer).expect("answers have string keys");
     json.push(b'\n');
+    print(&json);
+}
+
+/// Prints output that is meant for another program.
+pub fn print(bytes: &[u8]) {
     // A reader such as `head` may have left, and there is nobody else to tell.
-    let _ = std::io::stdout().write_all(&json);
+    let _ = std::io::stdout().write_all(bytes);
 }

@@ -1,5 +1,6 @@
 //! The subcommands. Each parses its arguments, calls the core and shows the answer.
 
+mod completions;
 mod history;
 mod ingest;
 mod links;
@@ -34,6 +35,8 @@ pub enum Command {
     Settings(settings::Command),
     #[command(flatten)]
     Sample(sample::Command),
+    #[command(flatten)]
+    Completions(completions::Command),
 }
 
 impl Command {
@@ -48,6 +51,7 @@ impl Command {
             Self::Stats(command) => command.run(cx),
             Self::Settings(command) => command.run(cx),
             Self::Sample(command) => command.run(cx),
+            Self::Completions(command) => command.run(cx),
         }
     }
 }
