@@ -1,10 +1,63 @@
 //! Suggesting `related` links.
 
+mod choose;
+mod eligible;
+mod link;
+mod memory;
+mod overview;
+mod proposal;
+mod rank;
+mod related;
+mod run;
+
+use bib_text::{VaultPath, related::list::ListFault};
+
+pub use self::{
+    choose::DroppedPick,
+    link::{AmendLinksRequest, LinkRequest, amend_links, link},
+    overview::{
+        LinkPage, LinksOverview, LivePreview, LiveSwitch, WaitingLinks, is_live, live_preview, overview,
+        set_live,
+    },
+    proposal::{LinksCause, ProposedLink},
+    rank::{FixedWeights, LinkReason, fit_fixed_weights},
+    related::{LinkCandidate, LinkDirection, RankedPage, RelatedPages, RelatedRequest, related},
+    run::{
+        EnrichRequest, EnrichScope, EnrichState, EnrichStop, EnrichedPage, Enrichment, QUEUE_LIMIT, enrich,
+        enrich_approved,
+    },
+};
+
+/// The most links that are suggested for a page at once.
+pub const MOST_SUGGESTED: usize = 4;
+/// How many candidates a model chooses among.
+pub const CANDIDATES: usize = 25;
+/// The most links that one proposal may hold.
+pub const LINK_LIMIT: usize = 200;
+
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
 #[serde(tag = "code", rename_all = "snake_case")]
-pub enum LinksError {}
-
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize, specta::Type, schemars::JsonSchema)]
-pub struct LinksCause {}
-
-impl crate::review::Origin for LinksCause {}
+pub enum LinksError {
+    #[error(
+        "This vault is in dry-run mode, so links are only proposed. Its maintainer can switch it on the Links screen, or with `bib live on`."
+    )]
+    LiveModeOff,
+    #[error(
+        "{cursor:?} is not a cursor. Pass the `next_cursor` of the previous answer, or none to start over."
+    )]
+    BadLinkCursor { cursor: String },
+    #[error("{page} cannot be related to itself. Name other pages.")]
+    LinkToItself { page: VaultPath },
+    #[error("No link can reach {target}, because of the signs in its name. Rename the file.")]
+    LinkUnwritable { target: VaultPath },
+    #[error("{page} is empty. Write something in it first.")]
+    PageEmpty { page: VaultPath },
+    #[error(
+        "`related` cannot be changed in {page}: {fault}. Correct it by hand; `bib lint` shows faults of front matter."
+    )]
+    RelatedUneditable { page: VaultPath, fault: ListFault },
+    #[error("{page} gets no suggestions: {why}. `bib related` ranks any page, and `bib link` links it.")]
+    NotEnrichable { page: VaultPath, why: eligible::Ineligible },
+    #[error("{count} links are more than the limit of {limit} for one proposal. Name fewer.")]
+    TooManyLinks { count: usize, limit: usize },
+}

@@ -1,0 +1,15 @@
+-- Links that a person unticked. Rejected ones are read from their proposals.
+CREATE TABLE links_unticked (
+    page TEXT NOT NULL,
+    target TEXT NOT NULL,
+    PRIMARY KEY (page, target)
+) STRICT, WITHOUT ROWID;
+
+-- What a model was last shown for a page, so that a resumed run does not pay to ask again.
+CREATE TABLE links_asked (
+    page TEXT PRIMARY KEY,
+    -- A hash of the model's name and the page's text.
+    version TEXT NOT NULL,
+    -- A JSON list of paths.
+    candidates TEXT NOT NULL
+) STRICT;

@@ -1,0 +1,155 @@
+//! Which pages get suggestions, and which may be suggested.
+
+use std::sync::Arc;
+
+use bib_text::{VaultPath, fold, page::Page};
+use foldhash::HashSet;
+use serde::Serialize;
+
+use crate::{
+    Result, Vault,
+    config::Config,
+    wiki::{PageId, Wiki},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case", rename = "LinkIneligibility")]
+pub enum Ineligible {
+    #[error("its front matter is not valid")]
+    InvalidFrontMatter,
+    #[error("its status is not among `statuses` under [links] in bibliotecario.toml")]
+    Status,
+    #[error("it is a mirror, or a mirror's source")]
+    Mirror,
+    #[error("it is a template")]
+    Template,
+    #[error("it is a README, a changelog or a licence")]
+    ProjectFile,
+    #[error("it holds instructions for coding agents")]
+    AgentInstructions,
+    #[error("it is a drawing or a board, which a plugin writes")]
+    PluginFile,
+    #[error("it matches `skip` under [links] in bibliotecario.toml")]
+    Skipped,
+}
+
+pub struct Rules {
+    pub config: Arc<Config>,
+    mirrored: HashSet<VaultPath>,
+    template_folders: Vec<String>,
+}
+
+impl Rules {
+    pub fn of(vault: &Vault) -> Result<Self> {
+        let config = vault.config()?;
+        let mirrored =
+            config.mirrors.iter().flat_map(|pair| [pair.source.clone(), pair.mirror.clone()]).collect();
+        Ok(Self { config, mirrored, template_folders: template_folders(vault) })
+    }
+
+    /// Why a page gets no suggestions, whatever its `related` holds.
+    pub fn bars(&self, path: &VaultPath, page: &Page) -> Option<Ineligible> {
+        let links = &self.config.links;
+        let bars = [
+            (page.front_matter.is_invalid(), Ineligible::InvalidFrontMatter),
+            (self.mirrored.contains(path), Ineligible::Mirror),
+            (self.is_template(path, page), Ineligible::Template),
+            (is_project_file(path), Ineligible::ProjectFile),
+            (instructs_agents(path), Ineligible::AgentInstructions),
+            (
+                ["excalidraw-plugin", "kanban-plugin"].iter().any(|key| page.property(key).is_some()),
+                Ineligible::PluginFile,
+            ),
+            (links.skip.matches(path), Ineligible::Skipped),
+            (!statuses(page).iter().all(|status| links.statuses.contains(status)), Ineligible::Status),
+        ];
+        bars.into_iter().find_map(|(applies, bar)| applies.then_some(bar))
+    }
+
+    pub fn may_suggest(&self, wiki: &Wiki, id: PageId) -> bool {
+        let (path, page) = (&wiki.pages()[id].path, &*wiki.pages()[id].page);
+        !(self.is_retired(page)
+            || self.is_template(path, page)
+            || instructs_agents(path)
+            || self.config.links.never_suggest.matches(path)
+            || is_index(wiki, id))
+    }
+
+    pub fn is_retired(&self, page: &Page) -> bool {
+        let is_set = |key| {
+            page.property(key)
+                .and_then(|it| it.value.text())
+                .is_some_and(|it| it.eq_ignore_ascii_case("true"))
+        };
+        statuses(page).iter().any(|status| self.config.links.retired.contains(status))
+            || is_set("archived")
+            || is_set("deprecated")
+    }
+
+    fn is_template(&self, path: &VaultPath, page: &Page) -> bool {
+        let says = |name: &str| {
+            let name = name.trim_matches(|c: char| !c.is_alphabetic());
+            ["template", "templates", "plantilla", "plantillas"]
+                .iter()
+                .any(|word| name.eq_ignore_ascii_case(word))
+        };
+        let ending = path.stem().rsplit(['.', '-', '_', ' ']).next().unwrap_or_default();
+        path.folder().split('/').any(says)
+            || (says(ending) && !ending.ends_with(['s', 'S']))
+            || page.kind().is_some_and(says)
+            || self.template_folders.iter().any(|folder| path.is_under(folder))
+    }
+}
+
+fn statuses(page: &Page) -> Vec<&str> {
+    page.property("status").map(|status| status.value.texts()).unwrap_or_default()
+}
+
+/// Those that Obsidian and its Templater plugin are set to.
+fn template_folders(vault: &Vault) -> Vec<String> {
+    let folder = |(file, key): (&str, &str)| {
+        let text = vault.read(&VaultPath::new(file).ok()?).ok()?;
+        let settings: serde_json::Value = serde_json::from_str(&text).ok()?;
+        Some(settings[key].as_str()?.trim_matches('/').to_owned())
+    };
+    let files = [
+        (".obsidian/templates.json", "folder"),
+        (".obsidian/plugins/templater-obsidian/data.json", "templates_folder"),
+    ];
+    files.into_iter().filter_map(folder).collect()
+}
+
+/// `CLAUDE.md` instructs an agent, but `entities/claude.md` is a page about one. So these names count in
+/// capitals, with any suffix, and otherwise only at the root.
+fn is_conventional(path: &VaultPath, names: &[&str]) -> bool {
+    let first = path.stem().split(['.', '-', '_']).next().unwrap_or_default();
+    names
+        .iter()
+        .any(|name| first == *name || (path.folder().is_empty() && path.stem().eq_ignore_ascii_case(name)))
+}
+
+fn is_project_file(path: &VaultPath) -> bool {
+    let name = fold::fold(path.stem().split('.').next().unwrap_or_default());
+    let first = path.stem().split(['.', '-', '_']).next().unwrap_or_default();
+    matches!(name.as_str(), "readme" | "leeme" | "changelog")
+        || matches!(first, "README" | "CHANGELOG" | "CHANGES" | "HISTORY" | "LICENSE" | "LICENCE")
+}
+
+fn instructs_agents(path: &VaultPath) -> bool {
+    let name = path.stem().to_ascii_lowercase();
+    is_conventional(path, &["AGENTS", "AGENT", "CLAUDE", "GEMINI", "QWEN", "SKILL"])
+        || name == "copilot-instructions"
+        || [".instructions", ".prompt", ".agent"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// Most pages link to it; or many do, and it is named as an index.
+fn is_index(wiki: &Wiki, id: PageId) -> bool {
+    let (entry, linking, pages) = (&wiki.pages()[id], wiki.backlinks(id).len(), wiki.pages().len());
+    let says = |name: &str| {
+        ["index", "_index", "indice", "home", "inicio", "readme", "moc"].contains(&fold::fold(name).as_str())
+    };
+    (linking >= 5 && linking * 3 >= (pages - 1) * 2)
+        || (linking >= 2
+            && linking * 4 >= pages
+            && (says(entry.path.stem()) || entry.page.kind().is_some_and(says)))
+}

@@ -1,0 +1,112 @@
+//! What people and models have already said about each page's links.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use bib_text::VaultPath;
+use rusqlite::OptionalExtension;
+
+use super::LinksCause;
+use crate::{
+    Result, Vault,
+    cause::{Cause, ProposalKind},
+    db::{self, Json, Word},
+    review::{self, Proposal, ProposalState},
+};
+
+/// The link proposals in a state, oldest first.
+pub fn proposals(
+    vault: &Vault,
+    state: ProposalState,
+) -> Result<impl Iterator<Item = (LinksCause, Proposal)>> {
+    let with_cause = |proposal: Proposal| match &proposal.draft.cause {
+        Cause::Links(cause) => Some((cause.clone(), proposal)),
+        _ => None,
+    };
+    Ok(review::stored(vault, ProposalKind::Links, state)?.into_iter().filter_map(with_cause))
+}
+
+pub fn waiting(vault: &Vault) -> Result<HashMap<VaultPath, (LinksCause, Proposal)>> {
+    Ok(proposals(vault, ProposalState::Waiting)?.map(|both| (both.0.page.clone(), both)).collect())
+}
+
+/// What a person has turned down for one page.
+#[derive(Default)]
+pub struct Refusals {
+    pub targets: BTreeSet<VaultPath>,
+    pub reasons: Vec<String>,
+}
+
+pub fn refusals(vault: &Vault) -> Result<HashMap<VaultPath, Refusals>> {
+    let mut all: HashMap<VaultPath, Refusals> = HashMap::new();
+    if !vault.has_db() {
+        return Ok(all);
+    }
+    for (cause, proposal) in proposals(vault, ProposalState::Rejected)? {
+        let refusals = all.entry(cause.page).or_default();
+        refusals.targets.extend(cause.links.into_iter().map(|link| link.page));
+        refusals.reasons.extend(proposal.rejection);
+    }
+    let read = |row: &rusqlite::Row| Ok((row.get::<_, Word<_>>(0)?.0, row.get::<_, Word<_>>(1)?.0));
+    for (page, target) in db::rows(&*vault.db()?, "SELECT page, target FROM links_unticked", [], read)? {
+        all.entry(page).or_default().targets.insert(target);
+    }
+    Ok(all)
+}
+
+pub fn set_ticks(
+    vault: &Vault,
+    page: &VaultPath,
+    ticked: &[VaultPath],
+    unticked: &[VaultPath],
+) -> Result<()> {
+    vault.db()?.write(|db| {
+        for target in ticked {
+            db.execute(
+                "DELETE FROM links_unticked WHERE page = ?1 AND target = ?2",
+                (Word(page), Word(target)),
+            )?;
+        }
+        for target in unticked {
+            db.execute("INSERT OR IGNORE INTO links_unticked VALUES (?1, ?2)", (Word(page), Word(target)))?;
+        }
+        Ok(())
+    })
+}
+
+/// Links that were written once, as page and target. If one is suggested again, somebody took it out, by an
+/// undo or by hand, and only a person may put it back.
+pub struct Written(HashSet<(VaultPath, VaultPath)>);
+
+impl Written {
+    pub fn of(vault: &Vault) -> Result<Self> {
+        let mut written = HashSet::new();
+        for state in [ProposalState::Applied, ProposalState::Withdrawn, ProposalState::Replaced] {
+            for (cause, _) in
+                proposals(vault, state)?.filter(|(_, it)| state == ProposalState::Applied || it.undone)
+            {
+                written.extend(cause.links.into_iter().map(|link| (cause.page.clone(), link.page)));
+            }
+        }
+        Ok(Self(written))
+    }
+
+    /// Whether a live run may write these links, if their proposal has no flag and was not itself undone.
+    pub fn allows(&self, cause: &LinksCause) -> bool {
+        cause.suggested
+            && !cause.links.iter().any(|link| self.0.contains(&(cause.page.clone(), link.page.clone())))
+    }
+}
+
+/// The candidates that a model was shown for this version of the page, if it was asked.
+pub fn shown(vault: &Vault, page: &VaultPath, version: &str) -> Result<Option<Vec<VaultPath>>> {
+    let sql = "SELECT candidates FROM links_asked WHERE page = ?1 AND version = ?2";
+    let found =
+        vault.db()?.query_row(sql, (Word(page), version), |row| row.get::<_, Json<_>>(0)).optional()?;
+    Ok(found.map(|candidates| candidates.0))
+}
+
+pub fn record_shown(vault: &Vault, page: &VaultPath, version: &str, candidates: &[&VaultPath]) -> Result<()> {
+    let sql = "INSERT OR REPLACE INTO links_asked VALUES (?1, ?2, ?3)";
+    vault.db()?.execute(sql, (Word(page), version, Json(candidates)))?;
+    Ok(())
+}

@@ -1,0 +1,109 @@
+use bib_testkit::fake_model::{FakeModel, Reply, Request};
+use serde_json::json;
+
+use super::*;
+
+fn question(request: &Request) -> Value {
+    serde_json::from_str(request.prompt()).unwrap()
+}
+
+/// A model that answers for each page with `pick(its candidates' ids)`.
+fn picking(vault: &mut Scratch, pick: fn(Vec<&str>) -> Vec<&str>) -> FakeModel {
+    let script = move |request: &Request| {
+        let question = question(request);
+        let answer =
+            |page: &Value| json!({ "page": page["id"], "related": pick(texts(&page["candidates"], "")) });
+        Reply::json(
+            json!({ "pages": Vec::from_iter(question["pages"].as_array().unwrap().iter().map(answer)) }),
+        )
+    };
+    FakeModel::answering(script).serving(vault)
+}
+
+#[test]
+fn pages_share_calls_and_live_reuses_their_answers() {
+    let mut vault = pairs(12);
+    let model = picking(&mut vault, |ids| ids[..2].to_vec());
+    let dry = vault.bib(&["enrich"]);
+    assert_eq!((in_state(&dry, "proposed"), model.requests().len()), (12, 3));
+    assert_eq!(dry["pages"][0]["related"][0], "cebaba.md");
+    assert_eq!(vault.bib(&["live"])["written"][0]["waiting"]["author"]["by"], "model");
+    assert_eq!((in_state(&vault.bib(&["enrich", "--live"]), "written"), model.requests().len()), (12, 3));
+}
+
+#[test]
+fn a_pick_is_checked_against_the_pages_own_candidates() {
+    let mut vault = pairs(6);
+    let model = FakeModel::start().serving(&mut vault);
+    // The second page is a candidate of the first, so it is in the call, but it is not one of its own.
+    let picks = [
+        "cebaba.md",
+        "../secret.md",
+        "bababa.md",
+        "bababa.md",
+        "dibaba.md",
+        "fobaba.md",
+        "gubaba.md",
+        "lababa.md",
+    ];
+    model.queue(Reply::json(json!({ "pages": [{ "page": "p2", "related": picks }] })));
+    let answer = vault.bib(&["enrich", "--limit", "2"]);
+    assert_eq!(answer["pages"][0]["state"], "unanswered");
+    assert_eq!(answer["pages"][1]["related"], json!(["bababa.md", "dibaba.md", "fobaba.md", "gubaba.md"]));
+    assert_eq!(texts(&answer["pages"][1]["dropped"], "pick"), ["cebaba.md", "../secret.md", "lababa.md"]);
+}
+
+#[test]
+fn a_page_that_got_no_pick_is_not_paid_for_again_until_it_changes() {
+    let mut vault = pairs(4);
+    let model = picking(&mut vault, |_| Vec::new());
+    let asked = |args: &[&str]| {
+        let earlier = model.requests().len();
+        vault.bib(args);
+        model.requests()[earlier..]
+            .iter()
+            .map(|it| texts(&question(it)["pages"], "path").join(" "))
+            .collect::<String>()
+    };
+    assert_eq!(asked(&["enrich", "--limit", "3"]), "bababa.md cebaba.md dibaba.md");
+    assert_eq!(asked(&["enrich", "--limit", "3"]), "fobaba.md");
+    assert_eq!(asked(&["enrich"]), "");
+    vault.write("dibaba.md", vault.read("dibaba.md") + "More.\n");
+    assert_eq!(asked(&["enrich"]), "dibaba.md");
+}
+
+#[test]
+fn the_model_hears_why_its_picks_were_rejected_and_cannot_repeat_them() {
+    let mut vault = garden();
+    let model = picking(&mut vault, |ids| ids[..2].to_vec());
+    let id = vault.bib(&["enrich"])["pages"][0]["proposal_id"].to_string();
+    vault.bib(&["review", "reject", &id, "--reason", "Too obvious"]);
+    vault.bib(&["enrich"]);
+    assert_eq!(model.requests().len(), 1);
+    model.queue(Reply::json(json!({ "pages": [] })));
+    vault.bib(&["enrich", "watering.md"]);
+    let second = question(&model.requests()[1]);
+    assert_eq!(second["pages"][0]["turned_down_because"], "Too obvious");
+    assert!(!texts(&second["candidates"], "path").contains(&"weir.md"));
+}
+
+#[test]
+fn a_reply_that_is_cut_off_or_refused_is_never_used() {
+    for (reply, blocked) in [(Reply::cut_off(), 1), (Reply::refusal(), 0), (Reply::prose(), 0)] {
+        let mut vault = garden();
+        let before = vault.snapshot();
+        let _model = FakeModel::answering(move |_| reply.clone()).serving(&mut vault);
+        assert_eq!(vault.bib(&["enrich", "--live"])["pages"][0]["state"], "failed");
+        assert_eq!(texts(&waiting(&vault).into(), "risk"), ["blocked"].repeat(blocked));
+        assert_eq!(vault.snapshot(), before);
+    }
+}
+
+#[test]
+fn a_rejected_key_is_an_error_and_ranking_asks_no_model() {
+    let mut vault = garden();
+    let model = FakeModel::answering(|_| Reply::status(401)).serving(&mut vault);
+    candidates(&vault, &["watering.md"]);
+    assert!(model.requests().is_empty());
+    assert_eq!(vault.error(&["enrich"])["error"]["code"], "key_rejected");
+}
