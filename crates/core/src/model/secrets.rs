@@ -78,10 +78,8 @@ static RULES: LazyLock<[Rule; 5]> = LazyLock::new(|| {
         rule("private key", PRIVATE_KEYS, (|_| true) as fn(&str) -> bool),
         rule("key", VENDORS, |value| !is_placeholder(value)),
         rule("token", NAMED_KEYS, |value| !is_placeholder(value) && is_random(value)),
-        rule("password", PASSWORDS, is_password),
-        rule("password", IN_URLS, |value| {
-            is_password(value) || (value.len() >= 12 && !is_placeholder(value))
-        }),
+        rule("password", PASSWORDS, |value| could_be_password(value) && is_mixed(value)),
+        rule("password", IN_URLS, |value| could_be_password(value) && (value.len() >= 12 || is_mixed(value))),
     ]
 });
 
@@ -126,8 +124,11 @@ fn is_random(value: &str) -> bool {
     switches.count() * if has_digit { 6 } else { 4 } > value.len()
 }
 
-fn is_password(value: &str) -> bool {
-    let has = |kind: fn(&u8) -> bool| value.bytes().any(|byte| kind(&byte));
-    let is_code = value.contains(['(', '[', '{']) || value.to_ascii_lowercase().contains("password");
-    has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !is_code && !is_placeholder(value)
+fn could_be_password(value: &str) -> bool {
+    let is_code = value.contains(['(', '[', '{']);
+    !is_code && !is_placeholder(value) && !value.to_ascii_lowercase().contains("password")
+}
+
+fn is_mixed(value: &str) -> bool {
+    value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic())
 }

@@ -53,6 +53,7 @@ fn prose_hashes_code_and_placeholders_are_left_alone() {
         "Authorization: Bearer YOUR_ACCESS_TOKEN_HERE. Use bearer authentication/authorization.",
         "The password: something memorable. password = sha256(salt), password=\"password123\"",
         "postgres://user:password@localhost:5432/db, http://localhost:8080/@me, redis://:$PASS@cache",
+        "https://example-user:example-password@a.invalid/",
         "A key file begins with -----BEGIN PRIVATE KEY----- and ends with -----END PRIVATE KEY-----.",
         "max_tokens: 4000000000000000, secret: kubernetes/production/database-2026",
     ] {
