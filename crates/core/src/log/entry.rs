@@ -43,17 +43,20 @@ impl LogCategory {
         }
     }
 
-    fn of(actor: &str, summary: &str) -> Self {
-        // Other dashboards ask with SQL's LIKE, which ignores the case of ASCII letters.
-        let starts =
-            |prefix: &str| summary.get(..prefix.len()).is_some_and(|s| s.eq_ignore_ascii_case(prefix));
-        match actor {
-            RECONCILE_ACTOR => Self::Reconcile,
-            INGEST_ACTOR if starts(SKIP_BY_RULE) => Self::SkipPreLlm,
-            INGEST_ACTOR if starts(SKIP_BY_TRIAGE) => Self::SkipHaiku,
-            INGEST_ACTOR if !starts(SKIP) => Self::ProcessDeep,
+    /// Case, the kind of space and spaces at the ends make no difference: logs from elsewhere vary in them.
+    fn of(operation: &str, actor: &str, summary: &str) -> Option<Self> {
+        let is = |text: &str, word: &str| text.trim().eq_ignore_ascii_case(word);
+        let plain = |c: char| if c.is_whitespace() { ' ' } else { c.to_ascii_lowercase() };
+        let starts = |prefix: &str| {
+            summary.trim_start().chars().take(prefix.len()).map(plain).eq(prefix.chars().map(plain))
+        };
+        is(operation, INGEST).then(|| match is(actor, INGEST_ACTOR) {
+            true if starts(SKIP_BY_RULE) => Self::SkipPreLlm,
+            true if starts(SKIP_BY_TRIAGE) => Self::SkipHaiku,
+            true if !starts(SKIP) => Self::ProcessDeep,
+            false if is(actor, RECONCILE_ACTOR) => Self::Reconcile,
             _ => Self::Other,
-        }
+        })
     }
 }
 
@@ -104,7 +107,7 @@ impl LogEntry {
         let (operation, actor, summary) = (operation.into(), actor.into(), summary.into());
         Self {
             time: clock::now(),
-            category: (operation == INGEST).then(|| LogCategory::of(&actor, &summary)),
+            category: LogCategory::of(&operation, &actor, &summary),
             operation,
             actor,
             summary,
@@ -202,4 +205,10 @@ fn remove_verdict(db: &Connection, commit: &str) -> Result<Option<RecordedCost>>
         Ok(Some(RecordedCost { input_tokens: tokens(1usize)?, output_tokens: tokens(2)?, cost_usd }))
     });
     Ok(cost.optional()?.flatten())
+}
+
+#[test]
+fn case_and_spaces_do_not_change_the_category() {
+    let category = LogCategory::of(" INGEST ", "Agent-Ingest ", " skip:\u{a0}pre-llm");
+    assert_eq!(category, Some(LogCategory::SkipPreLlm));
 }

@@ -111,7 +111,7 @@ fn each_row(
                 commit_id, sample, import
          FROM bib_wiki_log
          WHERE time BETWEEN ?1 AND ?2 AND (time < ?2 OR id < ?3)
-           AND (?4 IS NULL OR category = ?4) AND (?5 IS NULL OR operation = ?5)
+           AND (?4 IS NULL OR category = ?4) AND (?5 IS NULL OR trim(operation) = ?5 COLLATE NOCASE)
            AND (?6 IS NULL OR instr(lower(summary), lower(?6)) OR instr(lower(actor), lower(?6)))
          ORDER BY time DESC, id DESC",
     )?;

@@ -200,7 +200,8 @@ fn show_import(screen: &mut Screen, done: &LogImported) {
         screen.line("The file holds no rows of bib_wiki_log, so nothing was added.");
         return;
     };
-    screen.line(format_args!("Read {}, from {} to {}.", count(done.rows, "row"), time(first), time(last)));
+    let (rows, column) = (count(done.rows, "row"), done.time_column.as_deref().unwrap_or_default());
+    screen.line(format_args!("Read {rows}, with {column} from {} to {}.", time(first), time(last)));
     screen.line(format_args!("Added {}; the log already had {}.", done.added, done.already_there));
     if let Some(import) = done.import {
         screen.line_in(

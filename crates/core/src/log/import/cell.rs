@@ -87,6 +87,7 @@ fn written(text: &str) -> Option<Millis> {
             iso(&bare.replace('/', "-").replace(" +", "+").replace(" -", "-"))
         })
         .or_else(|| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok())
+        .or_else(|| utc(civil::DateTime::strptime("%d %b %Y %H:%M:%S", text).ok()?))
         // JavaScript's `Date.toString()`
         .or_else(|| Timestamp::strptime("%a %b %d %Y %H:%M:%S GMT%z", text.split(" (").next()?).ok())
         .or_else(|| {

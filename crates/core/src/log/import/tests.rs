@@ -63,6 +63,7 @@ fn every_usual_spelling_gives_the_same_time() {
         "2027/01/02 16:41:30",
         "Sat, 02 Jan 2027 16:41:30 GMT",
         "Sat Jan 02 2027 17:41:30 GMT+0100 (hora estándar de Europa central)",
+        "2 Jan 2027 16:41:30",
         " 1798908090 ",
         "1798908090000.0",
     ];
