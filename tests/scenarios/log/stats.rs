@@ -40,6 +40,7 @@ fn shares_and_cost_of_a_week() {
     assert_eq!(stats["previous"]["total_tokens"], 1000);
     let spend = fields(&stats["spend"]["purposes"], &["purpose", "input_tokens", "output_tokens"]);
     assert_eq!(spend, json!([["elsewhere", 12_950, 5550]]));
+    assert_eq!(stats["funnel"]["commits"], 42);
     let shown = vault.run(&["stats", "--daily"]).stdout;
     assert!(shown.contains("78.6%") && shown.contains("$0.0407") && shown.contains("70% input"), "{shown}");
 }

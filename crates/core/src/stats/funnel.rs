@@ -10,7 +10,7 @@ use crate::{
 
 #[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
 pub struct PipelineFunnel {
-    /// Commits that got a verdict in the period.
+    /// Commits that got a verdict in the period, reconciled ones too.
     pub commits: i64,
     pub passed_rules: i64,
     pub passed_triage: i64,
@@ -40,7 +40,8 @@ impl PipelineFunnel {
         let (proposals, applied, pages) = counts.first().copied().unwrap_or_default();
         let passed_triage = tally.count(LogCategory::ProcessDeep);
         let passed_rules = passed_triage + tally.count(LogCategory::SkipHaiku);
-        let commits = passed_rules + tally.count(LogCategory::SkipPreLlm);
+        let commits =
+            passed_rules + tally.count(LogCategory::SkipPreLlm) + tally.count(LogCategory::Reconcile);
         Ok(Self { commits, passed_rules, passed_triage, proposals, applied, pages })
     }
 }

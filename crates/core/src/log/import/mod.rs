@@ -12,16 +12,16 @@ mod tokens;
 mod values;
 
 use std::{
+    collections::BTreeMap,
     fs::File,
     io::Read,
     path::{Path, PathBuf},
 };
 
-use foldhash::HashMap;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use self::table::{ForeignRow, Table};
+use self::table::{Fingerprint, ForeignRow, Table};
 use super::{LogEntry, LogError, append};
 use crate::{Job, Result, Vault, clock::Millis, error::At, job::Step, own_files, vault::VaultError};
 
@@ -127,11 +127,11 @@ fn add_missing(
     Ok(())
 }
 
-fn count_known(db: &Connection, times: (Millis, Millis)) -> Result<HashMap<blake3::Hash, u32>> {
+fn count_known(db: &Connection, times: (Millis, Millis)) -> Result<BTreeMap<Fingerprint, u32>> {
     let mut select = db.prepare(
         "SELECT time, operation, actor, summary, tokens_used FROM bib_wiki_log WHERE time BETWEEN ?1 AND ?2",
     )?;
-    let (mut rows, mut known) = (select.query(times)?, HashMap::default());
+    let (mut rows, mut known) = (select.query(times)?, BTreeMap::new());
     while let Some(row) = rows.next()? {
         let (time, operation, actor, summary, tokens): (_, _, _, _, i64) = row.try_into()?;
         let row = ForeignRow { time, operation, actor, summary, tokens_used: tokens.unsigned_abs() };

@@ -19,15 +19,18 @@ pub struct ForeignRow {
     pub tokens_used: u64,
 }
 
+/// Ordered by time, as the rows are when they are looked up.
+pub type Fingerprint = (Millis, [u8; 32]);
+
 impl ForeignRow {
-    pub fn fingerprint(&self) -> blake3::Hash {
+    pub fn fingerprint(&self) -> Fingerprint {
         let texts = [&self.operation, &self.actor, &self.summary];
         let mut hasher = blake3::Hasher::new();
-        hasher.update(&self.time.to_le_bytes()).update(&self.tokens_used.to_le_bytes());
+        hasher.update(&self.tokens_used.to_le_bytes());
         for text in texts {
             hasher.update(&text.len().to_le_bytes()).update(text.as_bytes());
         }
-        hasher.finalize()
+        (self.time, hasher.finalize().into())
     }
 }
 
