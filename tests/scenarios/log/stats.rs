@@ -117,6 +117,18 @@ fn a_new_verdict_replaces_the_old_and_keeps_what_it_cost() {
 }
 
 #[test]
+fn sample_rows_fill_the_spend_although_no_call_stands_behind_them() {
+    let vault = vault(&[]);
+    let db = database(&vault);
+    let cost = RecordedCost { input_tokens: 100, output_tokens: 10, cost_usd: 0.25 };
+    append(&db, LogEntry::triaged_out("a", "x").costing(cost).sampled()).unwrap();
+    append(&db, LogEntry::processed("b", "x").costing(cost).sampled()).unwrap();
+    append(&db, LogEntry::processed("c", "its call is counted instead").costing(cost)).unwrap();
+    let spend = fields(&vault.bib(&["stats"])["spend"]["purposes"], &["purpose", "cost_usd"]);
+    assert_eq!(spend, json!([["triage", 0.25], ["writing", 0.25]]));
+}
+
+#[test]
 fn spend_is_split_by_purpose_and_a_costly_day_is_traced() {
     let vault = vault(&[]);
     let db = database(&vault);

@@ -184,10 +184,10 @@ pub fn append(db: &Connection, entry: LogEntry) -> Result<i64> {
         &entry.operation,
         &entry.actor,
         &entry.summary,
-        tokens_used as i64,
+        tokens_used,
         entry.category.map(LogCategory::name),
-        cost.map(|cost| cost.input_tokens as i64),
-        cost.map(|cost| cost.output_tokens as i64),
+        cost.map(|cost| cost.input_tokens),
+        cost.map(|cost| cost.output_tokens),
         cost.map(|cost| cost.cost_usd),
         &entry.commit,
         entry.sample,
@@ -201,8 +201,7 @@ fn remove_verdict(db: &Connection, commit: &str) -> Result<Option<RecordedCost>>
     )?;
     let cost = delete.query_row([commit], |row| {
         let Some(cost_usd) = row.get(0)? else { return Ok(None) };
-        let tokens = |column| row.get::<_, i64>(column).map(i64::unsigned_abs);
-        Ok(Some(RecordedCost { input_tokens: tokens(1usize)?, output_tokens: tokens(2)?, cost_usd }))
+        Ok(Some(RecordedCost { input_tokens: row.get(1)?, output_tokens: row.get(2)?, cost_usd }))
     });
     Ok(cost.optional()?.flatten())
 }

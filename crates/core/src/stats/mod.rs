@@ -13,7 +13,7 @@ pub use self::{
     calls::{CallsCsvRequest, calls_csv},
     funnel::PipelineFunnel,
     notices::{CommitKind, PipelineNotice},
-    spend::{PurposeSpend, Spend, SpendPurpose, SpendSplit},
+    spend::{PurposeSpend, SpendPurpose, SpendSplit, SpendSum},
     tally::{CategoryShare, PipelineTotals},
 };
 use self::{snapshot::Snapshot, tally::Tally};

@@ -43,7 +43,7 @@ impl fmt::Display for SpendPurpose {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, specta::Type, schemars::JsonSchema)]
-pub struct Spend {
+pub struct SpendSum {
     /// Failed ones too.
     pub calls: i64,
     /// Calls that count at their worst case, because the server did not say what they used.
@@ -54,7 +54,7 @@ pub struct Spend {
     pub cost_usd: f64,
 }
 
-impl AddAssign for Spend {
+impl AddAssign for SpendSum {
     fn add_assign(&mut self, other: Self) {
         self.calls += other.calls;
         self.assumed_calls += other.assumed_calls;
@@ -68,33 +68,38 @@ impl AddAssign for Spend {
 pub struct PurposeSpend {
     pub purpose: SpendPurpose,
     #[serde(flatten)]
-    pub spend: Spend,
+    pub spend: SpendSum,
 }
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type, schemars::JsonSchema)]
 pub struct SpendSplit {
-    pub total: Spend,
+    pub total: SpendSum,
     /// Those that occur, always in the same order.
     pub purposes: Vec<PurposeSpend>,
 }
 
 impl SpendSplit {
     /// `tally` is that of the same stretch of time. Its recorded costs are those of the calls, and count once.
+    /// Sample rows stand in for their own calls, since made-up calls would use up the caps.
     pub(super) fn read(db: &Snapshot, start: Millis, end: Millis, tally: &Tally) -> Result<Self> {
         let calls = db.rows(
             "SELECT purpose, assumed, input_tokens + cache_write_tokens + cache_read_tokens, output_tokens, cost_usd
-             FROM calls WHERE time >= ?1 AND time < ?2",
+             FROM calls WHERE time >= ?1 AND time < ?2
+             UNION ALL
+             SELECT iif(category = 'skip_haiku', 'triage', 'writing'), 0, input_tokens, output_tokens, cost_usd
+             FROM bib_wiki_log INDEXED BY bib_wiki_log_samples
+             WHERE sample AND cost_usd IS NOT NULL AND time >= ?1 AND time < ?2",
             (start, end),
             |row| {
                 let (Word(purpose), assumed_calls, input_tokens, output_tokens, cost_usd) = row.try_into()?;
-                let spend = Spend { calls: 1, assumed_calls, input_tokens, output_tokens, cost_usd };
+                let spend = SpendSum { calls: 1, assumed_calls, input_tokens, output_tokens, cost_usd };
                 Ok(PurposeSpend { purpose, spend })
             },
         )?;
         let tokens = tally.all().estimated_tokens;
         let input_tokens = tokens * log::INPUT_PERCENT / 100;
         let (output_tokens, cost_usd) = (tokens - input_tokens, log::cost_usd(0, tokens));
-        let spend = Spend { input_tokens, output_tokens, cost_usd, ..Spend::default() };
+        let spend = SpendSum { input_tokens, output_tokens, cost_usd, ..SpendSum::default() };
         let elsewhere = (tokens > 0).then_some(PurposeSpend { purpose: SpendPurpose::Elsewhere, spend });
         Ok(calls.into_iter().chain(elsewhere).collect())
     }

@@ -16,7 +16,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Period;
 use crate::{
     context::Context,
-    terminal::{FAINT, Screen, count, dollars, time},
+    terminal::{FAINT, Screen, count, dollars, parse_word, time},
 };
 
 #[derive(clap::Subcommand)]
@@ -109,7 +109,7 @@ impl From<Filter> for LogFilter {
 
 fn category() -> impl TypedValueParser<Value = LogCategory> {
     PossibleValuesParser::new(LogCategory::ALL.map(LogCategory::name))
-        .try_map(|name| serde_json::from_value::<LogCategory>(name.into()))
+        .try_map(|name| parse_word::<LogCategory>(&name))
 }
 
 fn cursor(text: &str) -> Result<LogCursor, &'static str> {

@@ -2,7 +2,7 @@
 
 use bib_core::{
     log::LogCategory,
-    stats::{PipelineDay, PipelineFunnel, PipelineReport, Spend, SpendPurpose, SpendSplit},
+    stats::{PipelineDay, PipelineFunnel, PipelineReport, SpendPurpose, SpendSplit, SpendSum},
 };
 
 use crate::terminal::{FAINT, STRONG, Screen, WARN, count, dollars, time};
@@ -71,7 +71,7 @@ fn funnel(screen: &mut Screen, funnel: &PipelineFunnel) {
 }
 
 fn spend(screen: &mut Screen, now: &SpendSplit, before: &SpendSplit) {
-    let row = |name: String, now: Spend, before: Spend| {
+    let row = |name: String, now: SpendSum, before: SpendSum| {
         let [calls, input, output] = [now.calls, now.input_tokens, now.output_tokens].map(|n| n.to_string());
         [name, calls, input, output, dollars(now.cost_usd), dollars(before.cost_usd)]
     };
@@ -100,7 +100,7 @@ fn days(screen: &mut Screen, days: &[PipelineDay]) {
             let share = day.totals.breakdown.iter().find(|share| share.category == category);
             share.map_or(0, |share| share.count).to_string()
         });
-        let Spend { input_tokens, output_tokens, cost_usd, .. } = day.spend.total;
+        let SpendSum { input_tokens, output_tokens, cost_usd, .. } = day.spend.total;
         [
             day.day.clone(),
             free,

@@ -23,6 +23,7 @@ CREATE TABLE bib_wiki_log (
     nano_usd INTEGER NOT NULL AS (CAST(round(coalesce(cost_usd, 0) * 1e9) AS INTEGER))
 ) STRICT;
 CREATE INDEX bib_wiki_log_by_time ON bib_wiki_log (time, category);
+CREATE INDEX bib_wiki_log_samples ON bib_wiki_log (time) WHERE sample;
 CREATE UNIQUE INDEX bib_wiki_log_by_commit ON bib_wiki_log (commit_id) WHERE commit_id IS NOT NULL;
 
 -- The `ingest` rows, summed by hour since 1970. Days would tie the sums to one time zone.

@@ -133,8 +133,8 @@ fn count_known(db: &Connection, times: (Millis, Millis)) -> Result<BTreeMap<Fing
     )?;
     let (mut rows, mut known) = (select.query(times)?, BTreeMap::new());
     while let Some(row) = rows.next()? {
-        let (time, operation, actor, summary, tokens): (_, _, _, _, i64) = row.try_into()?;
-        let row = ForeignRow { time, operation, actor, summary, tokens_used: tokens.unsigned_abs() };
+        let (time, operation, actor, summary, tokens_used) = row.try_into()?;
+        let row = ForeignRow { time, operation, actor, summary, tokens_used };
         *known.entry(row.fingerprint()).or_default() += 1;
     }
     Ok(known)
