@@ -89,7 +89,7 @@ impl Resolver {
     pub fn link_text(&self, from: &VaultPath, to: &VaultPath) -> Option<String> {
         let bare = if to.is_markdown() { &to[..to.len() - 3] } else { to.as_str() };
         let name = bare.rsplit('/').next().unwrap_or(bare);
-        let unique = self.namesakes(to.file_name()).count() == 1;
+        let unique = self.namesakes(to.file_name()).len() == 1;
         let fits = |text: &&str| {
             !text.contains(['#', '|', '\n', '\r'])
                 && !text.contains("[[")
@@ -102,7 +102,7 @@ impl Resolver {
     }
 
     /// Every file whose path ends with `target`, as written or else with `.md`.
-    pub fn namesakes(&self, target: &str) -> impl Iterator<Item = &VaultPath> {
+    pub fn namesakes(&self, target: &str) -> impl ExactSizeIterator<Item = &VaultPath> {
         let files = self.ending(&name_key(target)).map_or(&[][..], |(_, namesakes)| &namesakes.files);
         files.iter().map(|&file| &self.files[file as usize])
     }

@@ -1,6 +1,7 @@
 //! The parsed pages of a vault, with their links resolved.
 
 pub(crate) mod cache;
+mod excerpt;
 pub(crate) mod listing;
 mod parsed;
 
@@ -13,7 +14,10 @@ use bib_text::{
 };
 use rayon::prelude::*;
 
-pub use self::listing::{PageFault, Unreadable};
+pub use self::{
+    excerpt::{Excerpt, ExcerptPart},
+    listing::{PageFault, Unreadable},
+};
 use self::{
     listing::{Listing, Stamp},
     parsed::Parsed,
@@ -33,6 +37,10 @@ pub enum WikiError {
         "bibliotecario.toml puts the wiki in {folder}, which is not a folder. Create it, or correct `wiki`."
     )]
     WikiFolderMissing { folder: String },
+    #[error("{page} has no heading {section:?}. Read the page without a section to see its headings.")]
+    NoSuchSection { page: String, section: String },
+    #[error("{path} is not an image that can be shown. Open it with another program.")]
+    NotAnImage { path: String },
 }
 
 /// A position in `Wiki::pages`. It holds only for that `Wiki`.

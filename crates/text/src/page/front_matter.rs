@@ -59,6 +59,7 @@ pub struct Property {
     pub key: String,
     /// With its quotes, without the colon.
     pub key_range: Range<usize>,
+    pub line: u32,
     pub value: Node,
 }
 

@@ -3,6 +3,7 @@
 mod body;
 mod front_matter;
 mod link;
+mod retarget;
 #[cfg(test)]
 mod tests;
 mod yaml;
@@ -11,12 +12,14 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::body::{MARKDOWN, block_id_at_end};
 pub use self::{
     front_matter::{
         FrontMatter, FrontMatterFault, Layout, MAX_EXPANDED, MAX_FRONT_MATTER_KB, MAX_NESTING, Node,
         Properties, Property, Quoting, Value,
     },
     link::{Link, LinkKind, LinkPlace},
+    retarget::{Replacement, Rewriter},
 };
 use crate::fold::name_key;
 
@@ -154,18 +157,18 @@ pub fn heading_key(text: &str) -> String {
 }
 
 /// Line numbers for offsets that mostly rise, without counting from the top each time.
-struct LineCounter<'a> {
+pub(crate) struct LineCounter<'a> {
     text: &'a [u8],
     at: usize,
     line: u32,
 }
 
 impl<'a> LineCounter<'a> {
-    fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         Self { text: text.as_bytes(), at: 0, line: 1 }
     }
 
-    fn at(&mut self, offset: usize) -> u32 {
+    pub fn at(&mut self, offset: usize) -> u32 {
         let count = |range: Range<usize>| memchr::memchr_iter(b'\n', &self.text[range]).count() as u32;
         self.line = if offset < self.at {
             self.line - count(offset..self.at)

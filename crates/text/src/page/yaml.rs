@@ -5,8 +5,11 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::front_matter::{
-    FrontMatterFault as Fault, Layout, MAX_EXPANDED, MAX_NESTING, Node, Property, Quoting, Value,
+use super::{
+    LineCounter,
+    front_matter::{
+        FrontMatterFault as Fault, Layout, MAX_EXPANDED, MAX_NESTING, Node, Property, Quoting, Value,
+    },
 };
 
 /// A fault comes with its offset in the page.
@@ -27,6 +30,7 @@ pub(super) fn parse(text: &str, range: Range<usize>) -> Parsed<(Vec<Property>, L
         last_end: range.start,
         anchors: HashMap::default(),
         expanded: 0,
+        lines: LineCounter::new(text),
     };
     let mut found = None;
     loop {
@@ -54,6 +58,7 @@ struct Reader<'a> {
     last_end: usize,
     anchors: HashMap<usize, Node>,
     expanded: usize,
+    lines: LineCounter<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -162,13 +167,14 @@ impl<'a> Reader<'a> {
                 (Event::MappingEnd, closing) => break closing,
                 event => self.node(event, depth + 1)?,
             };
+            let line = self.lines.at(key.range.start);
             let event = self.next()?;
             let value = self.node(event, depth + 1)?;
             let name = match key.value {
                 Value::Text { text, .. } => text,
                 _ => self.text[key.range.clone()].to_owned(),
             };
-            entries.push(Property { key: name, key_range: key.range, value });
+            entries.push(Property { key: name, key_range: key.range, line, value });
         };
         let mut seen = HashSet::with_capacity_and_hasher(entries.len(), Default::default());
         if let Some(twice) = entries.iter().find(|entry| !seen.insert(&entry.key)) {

@@ -1,0 +1,65 @@
+//! Short pieces of a page, with the words that matter marked.
+
+use std::ops::Range;
+
+use bib_text::lines;
+use serde::Serialize;
+
+/// Part of one line. The parts are sent as text because offsets differ between UTF-8 and UTF-16.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct Excerpt {
+    pub line: u32,
+    pub parts: Vec<ExcerptPart>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct ExcerptPart {
+    pub text: String,
+    pub marked: bool,
+}
+
+const BEFORE: usize = 60;
+const AFTER: usize = 160;
+
+impl Excerpt {
+    /// The text around `marks[0]`, with each of `marks` that falls in it marked. They come in order.
+    /// `None` if `text` is no longer the one that they were found in.
+    pub fn around(text: &str, marks: &[Range<usize>]) -> Option<Self> {
+        let first = marks.first().filter(|first| text.get((*first).clone()).is_some())?.start;
+        let line = lines::around(text, first..first);
+        let line = line.start..line.start + text[line].trim_end().len();
+        let mut start = text.floor_char_boundary(first.saturating_sub(BEFORE)).max(line.start);
+        let end = text.floor_char_boundary(first + AFTER).min(line.end).max(first);
+        let cut = start > line.start;
+        if cut {
+            start += text[start..first].find(' ').map_or(0, |space| space + 1);
+        }
+        start = first - text[start..first].trim_start_matches(['\u{feff}', ' ', '\t']).len();
+        let mut excerpt = Self { line: lines::number_at(text, first), parts: Vec::new() };
+        excerpt.push(if cut { "…" } else { "" }, false);
+        for mark in marks.iter().take_while(|mark| mark.start < end) {
+            excerpt.push(text.get(start..mark.start)?, false);
+            start = mark.end.min(end);
+            excerpt.push(text.get(mark.start..start)?, true);
+        }
+        excerpt.push(&text[start..end], false);
+        excerpt.push(if end < line.end { "…" } else { "" }, false);
+        Some(excerpt)
+    }
+
+    pub fn of(text: &str, mark: Range<usize>) -> Option<Self> {
+        Self::around(text, &[mark])
+    }
+
+    pub fn text(&self) -> String {
+        self.parts.iter().map(|part| part.text.as_str()).collect()
+    }
+
+    fn push(&mut self, text: &str, marked: bool) {
+        match self.parts.last_mut() {
+            _ if text.is_empty() => {}
+            Some(last) if last.marked == marked => last.text.push_str(text),
+            _ => self.parts.push(ExcerptPart { text: text.to_owned(), marked }),
+        }
+    }
+}

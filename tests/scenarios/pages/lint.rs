@@ -1,0 +1,195 @@
+use bib_text::fold::name_key;
+use serde_json::{Value, json};
+
+use super::{each, findings};
+use crate::vault;
+
+#[test]
+fn the_link_cases_pass() {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../../cases/links.json")).unwrap();
+    for case in cases {
+        let files = case["files"].as_object().unwrap().iter();
+        let vault =
+            vault(&files.map(|(path, text)| (path.as_str(), text.as_str().unwrap())).collect::<Vec<_>>());
+        let found = findings(&vault, "broken-link");
+        let found: Vec<_> =
+            found.as_array().unwrap().iter().map(|found| [&found["page"], &found["target"]]).collect();
+        assert_eq!(json!(found), case["expect"]["broken"], "{}", case["name"]);
+    }
+}
+
+#[test]
+fn a_markdown_link_that_github_resolves_is_not_broken() {
+    let links = "[a](../src/main.rs) [b](../src) [c](/src/main.rs) [d](.github/ci.yml) [e](b.md?plain=1) \
+                 [f](../../../issues/4) [g](../src/gone.rs) [h](../../../nowhere) [[../src/main.rs]]";
+    let vault =
+        vault(&[("docs/a.md", links), ("docs/b.md", ""), ("docs/.github/ci.yml", ""), ("src/main.rs", "")]);
+    vault.commit("Start");
+    let found = vault.bib(&["--vault", "docs", "lint", "--rule", "broken-link"]);
+    assert_eq!(each(&found["findings"], "target"), ["../src/gone.rs", "../../../nowhere", "../src/main.rs"]);
+}
+
+#[test]
+fn headings_and_blocks_are_checked_as_obsidian_and_github_name_them() {
+    let links = "[[b#¿Qué es?]] [[b#qué es#Uso]] [x](b.md#qu%C3%A9-es) [x](b.md#uso-1) [x](b.md#eje) [x](b.md#L3) [[b#^ID]]\n\n\
+                 [[b#Que es]] [[b#Uso#Qué es]] [[b#^otro]] [[#Nada]]";
+    let vault = vault(&[
+        ("a.md", links),
+        ("b.md", "# ¿Qué es?\n## Uso\n## Uso\nDato. ^id\n\n<a name=\"eje\"></a>\n"),
+    ]);
+    let found = findings(&vault, "broken-anchor");
+    assert_eq!(
+        each(&found, "message"),
+        [
+            "b.md has no heading \"Que es\". Did you mean \"¿Qué es?\"?",
+            "b.md has no heading \"Uso#Qué es\". Did you mean \"¿Qué es?\"?",
+            "b.md has no block ^otro.",
+            "a.md has no heading \"Nada\"."
+        ]
+    );
+}
+
+#[test]
+fn each_rule_finds_its_fault_and_nothing_else() {
+    let vault = vault(&[
+        (
+            "bibliotecario.toml",
+            "[lint]\ntypes = ['concept']\nstatuses = ['*']\nignore = ['templates', 'x', 'y']\n",
+        ),
+        ("index.md", "---\ntype: concept\nstatus: a\n---\n[[ficha]] [[a]] [[b]] [[yaml]]"),
+        ("a.md", "---\ntype: Concept\nstatus: a\nrelated: []\n---\n# Riego\n"),
+        ("b.md", "---\ntitle: riego\ntype: concept\nrelated: [a, gone]\n---\n"),
+        ("alone.md", "---\ntype: concept\nstatus: a\n---\n[[alone]]"),
+        ("old.md", "---\ntitle: Riego\ntype: concept\nstatus: archived\nrelated:\n---\n"),
+        ("yaml.md", "---\na: 1\ntitle: a: b\n---\n"),
+        ("x/ficha.md", ""),
+        ("y/ficha.md", ""),
+        ("templates/t.md", "[[{{title}}]]"),
+    ]);
+    let before = vault.snapshot();
+    let report = vault.bib(&["lint"]);
+    let found = report["findings"].as_array().unwrap().iter();
+    let found: Vec<_> = found
+        .map(|found| format!("{} {}:{}", found["rule"], found["page"], found["line"]).replace('"', ""))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            "broken-link b.md:4",
+            "ambiguous-link index.md:5",
+            "invalid-front-matter yaml.md:3",
+            "page-type a.md:2",
+            "page-status b.md:1",
+            "duplicate-title a.md:6",
+            "duplicate-title b.md:2",
+            "orphan-page alone.md:1",
+            "empty-related a.md:4"
+        ]
+    );
+    assert_eq!(vault.snapshot(), before);
+    assert!(!vault.home().join("data").exists(), "a check stores nothing");
+
+    let second = vault.bib(&["lint", "b.md", "--offset", "2", "--limit", "1", "--context"]);
+    assert_eq!(second["total"], 3);
+    assert_eq!(
+        second["findings"][0]["context"],
+        json!({"line": 2, "parts": [{"text": "title: riego", "marked": true}]})
+    );
+    assert_eq!(vault.error(&["lint", "nowhere"])["error"]["code"], "nothing_to_lint");
+}
+
+#[test]
+fn a_page_is_stale_from_a_later_commit_of_its_source_until_it_is_edited() {
+    let page =
+        "---\nsources:\n  - src/pump.rs:10\n  - \"[[notes]]\"\n  - src/old.rs\n  - A book, 1999\n---\n";
+    let vault =
+        vault(&[("wiki/a.md", page), ("wiki/notes.md", "1"), ("src/pump.rs", "1"), ("src/old.rs", "1")]);
+    let stale =
+        || each(&vault.bib(&["--vault", "wiki", "lint", "--rule", "stale-page"])["findings"], "message");
+    vault.commit("Start");
+    assert_eq!(stale(), [""; 0]);
+    vault.write("src/pump.rs", "2");
+    vault.remove("src/old.rs");
+    vault.commit("Prime the pump");
+    let found = stale();
+    assert!(
+        found.len() == 2
+            && found[0].contains("src/old.rs was deleted")
+            && found[1].contains("Prime the pump"),
+        "{found:?}"
+    );
+    vault.write("wiki/a.md", format!("{page}Primed."));
+    assert_eq!(stale(), [""; 0]);
+    vault.write("wiki/notes.md", "2");
+    vault.commit("Change a page together with its source");
+    assert_eq!(stale(), [""; 0]);
+}
+
+#[test]
+fn with_a_baseline_only_new_findings_fail() {
+    let vault = vault(&[("Jardín.md", "[[noria]]\n")]);
+    assert_eq!(vault.run(&["lint"]).status, Some(1));
+    vault.bib(&["lint", "--update-baseline"]);
+    let baseline = vault.read("bibliotecario.baseline");
+    vault.write(
+        "bibliotecario.baseline",
+        format!("\u{feff}{}", baseline.replace('\n', "\r\n").replace('í', "i\u{301}")),
+    );
+    vault.write("Jardín.md", "Moved down.\n\n[[noria]]\n");
+    assert_eq!(vault.run(&["lint"]).status, Some(0));
+    assert_eq!(each(&vault.bib(&["lint", "--all"])["findings"], "known"), ["true", "true"]);
+
+    vault.write("Jardín.md", "[[noria]]\n[[noria]]\n");
+    assert_eq!(vault.run(&["lint"]).status, Some(1));
+    assert_eq!(each(&findings(&vault, "broken-link"), "line"), ["2"]);
+
+    vault.write("bibliotecario.baseline", format!("<<<<<<< HEAD\n{baseline}"));
+    assert_eq!(vault.error(&["lint"])["error"], json!({"code": "bad_baseline", "line": 1}));
+    vault.bib(&["lint", "--update-baseline"]);
+    assert_eq!(vault.run(&["lint"]).status, Some(0));
+}
+
+#[test]
+fn severities_decide_the_exit_status_and_are_written_in_place() {
+    let vault = vault(&[("a.md", ""), ("bibliotecario.toml", "# ours\nexclude = ['x']\n")]);
+    assert_eq!(vault.run(&["lint"]).status, Some(0));
+    assert_eq!(vault.run(&["lint", "--fail-on", "info"]).status, Some(1));
+    vault.bib(&["lint", "--rule", "orphan-page", "--severity", "error"]);
+    assert_eq!(vault.run(&["lint"]).status, Some(1));
+    vault.bib(&["lint", "--rule", "orphan-page", "--severity", "off"]);
+    assert_eq!(
+        vault.read("bibliotecario.toml"),
+        "# ours\nexclude = ['x']\n\n[lint.rules]\norphan-page = \"off\"\n"
+    );
+    assert_eq!(vault.bib(&["lint"])["total"], 0);
+    assert_eq!(each(&findings(&vault, "orphan-page"), "page"), ["a.md"]);
+}
+
+#[test]
+fn github_annotations_start_at_the_repository_and_escape_their_text() {
+    let vault = vault(&[("docs/a,b.md", "\n[[100%]]")]);
+    vault.commit("Start");
+    let ran = vault.run(&["--vault", "docs", "lint", "--rule", "broken-link", "--format", "github"]);
+    assert_eq!(
+        ran.stdout,
+        "::error file=docs/a%2Cb.md,line=2,title=broken-link::\"100%25\" does not exist.\n"
+    );
+}
+
+#[test]
+fn a_page_as_editors_save_it_gives_the_same_findings() {
+    let page =
+        "---\nrelated: [Jardín, nada]\n---\n# Jardín\n\n[[#Jardín]] [[#Otro]] ^b\n\n[[#^b]] [[limón]]\n";
+    let report = |text: &str| {
+        let report = vault(&[("Jardín.md", text)]).bib(&["lint"]);
+        ["id", "line", "message"]
+            .map(|field| name_key(&each(&report["findings"], field).join("|")).into_owned())
+    };
+    for saved in [
+        format!("\u{feff}{page}"),
+        page.replace('\n', "\r\n"),
+        page.replace('í', "i\u{301}").replace('ó', "o\u{301}"),
+    ] {
+        assert_eq!(report(&saved), report(page), "{saved:?}");
+    }
+}
