@@ -1,1 +1,103 @@
 //! Noticing what other processes and editors change.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
+    time::{Duration, SystemTime},
+};
+
+use bib_text::VaultPath;
+use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use serde::Serialize;
+
+use crate::{Vault, db::Db, settings};
+
+/// Changes are gathered for this long, so that a checkout of many files is told a few times, not once for each.
+const BEAT: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
+pub struct Changes {
+    /// A page, a mirror, its source or the team's settings.
+    pub files: bool,
+    /// Anything in `log.db`: proposals, history, calls, the log.
+    pub records: bool,
+    /// The user's settings.
+    pub settings: bool,
+}
+
+/// Reports changes until it is dropped.
+pub struct Watch(#[expect(dead_code, reason = "dropping the sender ends the thread")] mpsc::Sender<()>);
+
+impl Watch {
+    /// `listener` first hears that everything changed, once the watch stands: walking a large checkout takes
+    /// a while, and what happens meanwhile would be missed. Where the system has no watches left to give,
+    /// changes to files go untold; every operation still reads the files as they are.
+    pub fn start(vault: Arc<Vault>, listener: impl Fn(Changes) + Send + 'static) -> Self {
+        let (alive, dropped) = mpsc::channel();
+        std::thread::spawn(move || {
+            let touched = Arc::new(AtomicBool::new(false));
+            let _files = watch_files(Arc::clone(&vault), Arc::clone(&touched));
+            let mut db = None;
+            let mut seen = (records_version(&vault, &mut db), settings_version(&vault));
+            listener(Changes { files: true, records: true, settings: true });
+            while dropped.recv_timeout(BEAT) == Err(RecvTimeoutError::Timeout) {
+                let now = (records_version(&vault, &mut db), settings_version(&vault));
+                let files = touched.swap(false, Ordering::Relaxed);
+                let changes = Changes { files, records: now.0 != seen.0, settings: now.1 != seen.1 };
+                seen = now;
+                if changes != Changes::default() {
+                    listener(changes);
+                }
+            }
+        });
+        Self(alive)
+    }
+}
+
+/// SQLite counts the commits of every other connection, so the one that asks is kept and never writes.
+fn records_version<'a>(vault: &'a Vault, db: &mut Option<Db<'a>>) -> Option<i64> {
+    if db.is_none() && vault.has_db() {
+        *db = vault.db().ok();
+    }
+    db.as_ref()?.pragma_query_value(None, "data_version", |row| row.get(0)).ok()
+}
+
+fn settings_version(vault: &Vault) -> Option<SystemTime> {
+    settings::file_path(vault.home()).metadata().and_then(|about| about.modified()).ok()
+}
+
+fn watch_files(vault: Arc<Vault>, touched: Arc<AtomicBool>) -> notify::Result<RecommendedWatcher> {
+    let root: PathBuf = vault.root().to_owned();
+    let on_event = move |event: notify::Result<notify::Event>| {
+        let counts = |event: notify::Event| {
+            event.need_rescan() || event.paths.iter().any(|file| matters(&vault, file))
+        };
+        if !touched.load(Ordering::Relaxed) && event.is_ok_and(counts) {
+            touched.store(true, Ordering::Relaxed);
+        }
+    };
+    let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+    let mut watcher = RecommendedWatcher::new(on_event, config)?;
+    watcher.watch(&root, RecursiveMode::Recursive)?;
+    Ok(watcher)
+}
+
+/// A build or an editor's own bookkeeping in the same folder must not keep the window busy.
+fn matters(vault: &Vault, file: &Path) -> bool {
+    let inside = file.strip_prefix(vault.root()).ok();
+    let Some(path) = inside.and_then(|path| VaultPath::new(&path.to_string_lossy()).ok()) else {
+        return false;
+    };
+    // A folder that was moved or deleted is known only by its name.
+    let may_be_folder = file.is_dir() || (file.extension().is_none() && !file.exists());
+    path.starts_with("bibliotecario.")
+        || vault.config().is_ok_and(|config| {
+            config.is_page(&path)
+                || config.mirrors.iter().any(|pair| pair.source == path || pair.mirror == path)
+                || (may_be_folder && !path.is_hidden() && !config.exclude.matches(&path))
+        })
+}
