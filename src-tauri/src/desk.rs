@@ -1,0 +1,147 @@
+//! The vault that is open in the window.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use bib_core::{
+    Home, Vault, model, moved, sample,
+    settings::{Provider, Settings},
+    watch::{Changes, Watch},
+};
+use serde::Serialize;
+use tauri::{AppHandle, Manager, State};
+use tauri_specta::Event;
+
+use crate::{
+    failure::{Answer, WindowError, off_thread},
+    jobs::Jobs,
+    preferences,
+};
+
+pub struct Desk {
+    pub home: Home,
+    argument: Mutex<Option<PathBuf>>,
+    open: Mutex<Option<(Arc<Vault>, Watch)>>,
+}
+
+#[derive(Serialize, specta::Type)]
+pub struct OpenVault {
+    root: String,
+    name: String,
+}
+
+/// What the sidebar shows of the open vault.
+#[derive(Serialize, specta::Type)]
+pub struct VaultStatus {
+    sample: bool,
+    live: bool,
+    provider: Provider,
+    spend: model::Spend,
+}
+
+pub fn status(vault: &Vault) -> bib_core::Result<VaultStatus> {
+    Ok(VaultStatus {
+        sample: sample::is_sample(vault),
+        live: Settings::load(vault.home())?.vault(vault.root()).live,
+        provider: model::show_settings(vault)?.provider,
+        spend: model::spend(vault)?,
+    })
+}
+
+/// A folder was dropped on the window, or named by a second start of the app.
+#[derive(Clone, Serialize, specta::Type, Event)]
+pub struct FolderOffered(pub String);
+
+#[derive(Clone, Serialize, specta::Type, Event)]
+pub struct VaultChanged(Changes);
+
+impl Desk {
+    pub fn new(home: Home, argument: Option<PathBuf>) -> Self {
+        Self { home, argument: Mutex::new(argument), open: Mutex::default() }
+    }
+
+    pub fn vault(&self) -> Answer<Arc<Vault>> {
+        Ok(Arc::clone(&self.slot().as_ref().ok_or(WindowError::NoVault)?.0))
+    }
+
+    fn slot(&self) -> MutexGuard<'_, Option<(Arc<Vault>, Watch)>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn open(app: &AppHandle, folder: &Path) -> Answer<OpenVault> {
+    let desk = app.state::<Desk>();
+    let vault = Arc::new(Vault::open(&desk.home, folder)?);
+    let root = vault.root().display().to_string();
+    let name = vault.root().file_name().map_or_else(|| root.clone(), |name| name.display().to_string());
+    preferences::remember_vault(app, Some(&root))?;
+    let listener = app.clone();
+    let watch = Watch::start(Arc::clone(&vault), move |changes| {
+        VaultChanged(changes).emit(&listener).ok();
+    });
+    let previous = desk.slot().replace((Arc::clone(&vault), watch));
+    if previous.is_some_and(|(previous, _)| previous.root() != vault.root()) {
+        app.state::<Jobs>().cancel_all();
+    }
+    retitle(app, &format!("{name} – Bibliotecario"));
+    Ok(OpenVault { root, name })
+}
+
+fn retitle(app: &AppHandle, title: &str) {
+    if let Some(window) = app.get_webview_window("main") {
+        window.set_title(title).ok();
+    }
+}
+
+/// Opens the folder that the app was started with, or else the one that was open last, if it is still there.
+#[tauri::command]
+#[specta::specta]
+pub async fn resume_vault(app: AppHandle) -> Answer<Option<OpenVault>> {
+    off_thread(move || {
+        let argument = app.state::<Desk>().argument.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let last = preferences::last_vault(&app)?.filter(|folder| folder.is_dir());
+        argument.or(last).map(|folder| open(&app, &folder)).transpose()
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn open_vault(app: AppHandle, folder: PathBuf) -> Answer<OpenVault> {
+    off_thread(move || open(&app, &folder)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn close_vault(app: AppHandle, desk: State<'_, Desk>) -> Answer<()> {
+    desk.slot().take();
+    app.state::<Jobs>().cancel_all();
+    retitle(&app, "Bibliotecario");
+    off_thread(move || preferences::remember_vault(&app, None)).await
+}
+
+/// Gives the open vault the history of the one that was at `old_root`.
+#[tauri::command]
+#[specta::specta]
+pub async fn adopt_history(app: AppHandle, old_root: PathBuf) -> Answer<OpenVault> {
+    off_thread(move || {
+        let desk = app.state::<Desk>();
+        let (vault, watch) = desk.slot().take().ok_or(WindowError::NoVault)?;
+        drop(watch);
+        app.state::<Jobs>().cancel_all();
+        // Its database is about to move, so the watch and any job must have let go of it.
+        while Arc::strong_count(&vault) > 1 {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let root = vault.root().to_owned();
+        drop(vault);
+        let adopted = moved::adopt(&desk.home, &root, &old_root).map(drop);
+        let reopened = open(&app, &root);
+        adopted?;
+        reopened
+    })
+    .await
+}

@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+
+import { Scratch, until } from './harness.js';
+import { PUMP, showing, THREE_EDITS } from './pages.js';
+
+test('a folder is chosen in the dialog, left untouched, and remembered with the looks', async (t) => {
+  const vault = new Scratch(t, { 'pump.md': PUMP });
+  const window = await vault.open([]);
+  await window.click('Open a folder');
+  await window.choose('Choose the folder', vault.root);
+  await window.see('Nothing waits for you');
+  await window.look({ theme: 'dark', language: 'es' });
+  await until(() => fs.readFileSync(`${vault.home}/window.json`, 'utf8').includes('"es"'));
+  await window.close();
+  assert.deepEqual(fs.readdirSync(vault.root), ['pump.md']);
+
+  const again = await vault.open([]);
+  await again.see('No tienes nada pendiente');
+  await again.find('html[data-theme=dark]');
+  await again.command('Cambiar de wiki');
+  await again.find('.recent', vault.root);
+  fs.rmSync(vault.root, { recursive: true });
+  await again.click(vault.root);
+  await again.see('no es una carpeta');
+});
+
+test('a folder that is not there leaves Welcome with the cause', async (t) => {
+  const vault = new Scratch(t);
+  const window = await vault.open([`${vault.root}/nowhere`]);
+  await window.see('nowhere is not a folder');
+  await window.see('Try the sample wiki');
+});
+
+test('a moved wiki takes over its history', async (t) => {
+  const vault = new Scratch(t, { 'pump.md': PUMP });
+  vault.propose('pump.md', ...THREE_EDITS);
+  vault.bib('review', 'approve', '1');
+  fs.renameSync(vault.root, (vault.root = `${vault.root}-moved`));
+  const window = await vault.open();
+
+  await window.click('Take over its history');
+  await window.see('now belong to this folder');
+  await window.go('history');
+  await window.find('ins', 'twelve');
+  await window.press('u');
+  await until(() => vault.read('pump.md') === PUMP);
+});
+
+test('the key list and the palette hold the screen’s own actions', async (t) => {
+  const vault = new Scratch(t, { 'pump.md': PUMP });
+  vault.propose('pump.md', ...THREE_EDITS);
+  const window = await vault.open();
+  await showing(window, 1);
+
+  await window.press('?');
+  await window.find('[role=dialog]', 'Reword this edit');
+  await window.screenshot('keys');
+  await window.checkAccess();
+  await window.press('x', 'escape');
+  await window.gone('[role=dialog]');
+  assert.equal(vault.bib('review', 'list').proposals.length, 1, 'keys do not reach through a dialog');
+
+  await window.press('mod+k');
+  await window.screenshot('palette');
+  await window.checkAccess();
+  await window.press('escape');
+  await window.command('Reject proposal');
+  await window.see('Nothing waits for you');
+  await window.press('g', 'h');
+  await window.find('h1', 'History');
+  await window.press('alt+left');
+  await window.find('h1', 'Review');
+});
+
+test('every screen of the sample wiki is accessible, and fits the smallest window in Spanish', async (t) => {
+  const window = await new Scratch(t).open([]);
+  await window.screenshot('welcome');
+  await window.checkAccess();
+  await window.click('Try the sample wiki');
+  await window.find('nav', 'Sample data');
+  await window.find('[role=option] [aria-label=Blocked]');
+
+  const screens = await window.run(() =>
+    [...document.querySelectorAll('[data-screen]')].map((item) => item.dataset.screen),
+  );
+  for (const looks of [
+    { theme: 'light', language: 'en', width: 1320, height: 840 },
+    { theme: 'dark', language: 'es', width: 1000, height: 640 },
+  ]) {
+    await window.look(looks);
+    for (const screen of screens) {
+      await window.go(screen);
+      await window.screenshot(`${screen}-${looks.theme}`);
+      await window.checkAccess();
+    }
+  }
+});

@@ -1,0 +1,73 @@
+import { untrack } from 'svelte';
+
+import { attempt } from './feedback.svelte';
+import { chord } from './keys';
+import type { Icon } from './screen';
+
+/** Something that the user can do. Declared once, it is a key, a palette command and a line of the key list. */
+export interface Action {
+  label: string;
+  run: () => unknown;
+  /** Chords (`j`, `shift+a`, `mod+enter`) or sequences (`g r`). The first is the one shown. */
+  keys?: string[];
+  icon?: Icon;
+  enabled?: boolean;
+  /** A step through a list: it repeats while its key is held, and stays out of the palette. */
+  moves?: boolean;
+}
+
+interface Group {
+  title: () => string;
+  actions: () => Action[];
+}
+
+let groups = $state.raw<Group[]>([]);
+
+/** Offers `actions` while the calling component lives. The newest group wins a key that two have. */
+export function useActions(title: () => string, actions: () => Action[]) {
+  const group = { title, actions };
+  $effect(() => {
+    groups = [group, ...untrack(() => groups)];
+    return () => (groups = groups.filter((other) => other !== group));
+  });
+}
+
+/** The actions on offer now, with groups of one title merged. */
+export function offered(): { title: string; actions: Action[] }[] {
+  const titles = groups.map((group) => group.title());
+  return titles
+    .filter((title, index) => titles.indexOf(title) === index)
+    .map((title) => ({
+      title,
+      actions: groups.filter((group) => group.title() === title).flatMap((group) => group.actions()),
+    }));
+}
+
+const SEQUENCE_MILLIS = 1500;
+let begun = { keys: '', at: 0 };
+
+/** Whether the focused element has a use of its own for this key. */
+function isTaken(target: Element, pressed: string): boolean {
+  if (target.closest('[role=dialog], [role=alertdialog]')) return true;
+  if (target.matches('textarea, select, input:not([type=checkbox], [type=radio])')) {
+    return !/^mod\+(k|o|,|enter)$/.test(pressed);
+  }
+  if (target.matches('[type=radio]') && pressed.startsWith('arrow')) return true;
+  return target.matches('button, a, input, summary') && (pressed === 'enter' || pressed === 'space');
+}
+
+export function onKey(event: KeyboardEvent) {
+  const pressed = chord(event);
+  if (event.defaultPrevented || event.isComposing) return;
+  if (event.target instanceof Element && isTaken(event.target, pressed)) return;
+  const keys =
+    begun.keys && event.timeStamp - begun.at < SEQUENCE_MILLIS ? `${begun.keys} ${pressed}` : pressed;
+  const actions = groups.flatMap((group) => group.actions()).filter((action) => action.enabled !== false);
+  const begins = actions.some((action) => action.keys?.some((own) => own.startsWith(`${keys} `)));
+  begun = { keys: begins ? keys : '', at: event.timeStamp };
+  const action = actions.find((action) => action.keys?.includes(keys));
+  if (!action) return;
+  event.preventDefault();
+  // A key held a moment too long must not approve the next proposal as well.
+  if (!event.repeat || action.moves) void attempt(action.run);
+}

@@ -1,0 +1,30 @@
+import type { CommandFailure, ErrorFacts } from '$api';
+
+import { looks } from './preferences.svelte';
+
+type Wording = { [Code in ErrorFacts['code']]?: (facts: Extract<ErrorFacts, { code: Code }>) => string };
+
+/** The core's own message is English, so `en` is only for those that should not speak of `bib`'s options. */
+export interface ErrorWords {
+  en?: Wording;
+  es: Wording;
+}
+
+const known: Required<ErrorWords> = { en: {}, es: {} };
+
+export function learnErrors(words: ErrorWords) {
+  Object.assign(known.en, words.en);
+  Object.assign(known.es, words.es);
+}
+
+const isFailure = (error: unknown): error is CommandFailure =>
+  typeof error === 'object' && error !== null && 'facts' in error;
+
+export const errorFacts = (error: unknown) => (isFailure(error) ? error.facts : undefined);
+
+/** What went wrong and what to do next, in the window's language where the code is known. */
+export function errorText(error: unknown): string {
+  if (!isFailure(error)) return error instanceof Error ? error.message : String(error);
+  const word = known[looks.language][error.facts.code] as ((facts: ErrorFacts) => string) | undefined;
+  return word?.(error.facts) ?? error.message;
+}

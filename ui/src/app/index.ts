@@ -1,0 +1,14 @@
+export { type Action, useActions } from './actions.svelte';
+export { attempt, confirm, toast } from './feedback.svelte';
+export { errorFacts, errorText, type ErrorWords } from './errors';
+export * as format from './format';
+export { jobs } from './jobs.svelte';
+export { messages } from './messages';
+export { go, type Params, route } from './navigation.svelte';
+export { looks } from './preferences.svelte';
+export { type Query, query, refreshAll } from './query.svelte';
+export type { CauseProps, CauseViews, EditCauseProps, Icon, ScreenEntry, Tone } from './screen';
+export { task } from './task.svelte';
+export { toastUndoable, undo } from './undo.svelte';
+export { vault } from './vault.svelte';
+export { words } from './words';

@@ -1,0 +1,71 @@
+import { untrack } from 'svelte';
+
+import type { Changes } from '$api';
+
+import { Asker } from './asker';
+
+export interface Query<T> {
+  /** The latest answer. It stays while the next is on its way, so that nothing flickers. */
+  readonly value: T | undefined;
+  readonly error: unknown;
+  /** The question changed, and `value` still answers the one before. */
+  readonly stale: boolean;
+  refresh(): void;
+}
+
+const everything: Changes = { files: true, records: true, settings: true };
+let listeners: ((changes: Changes) => void)[] = [];
+
+export function refreshAll(changes = everything) {
+  untrack(() => listeners.forEach((listener) => listener(changes)));
+}
+
+/**
+ * Asks the core while the calling component lives: again when any state that `question` reads changes, and when
+ * one of `on` changes in any process. A question that returns `undefined` asks nothing.
+ */
+export function query<T>(
+  question: () => Promise<T> | undefined,
+  on: (keyof Changes)[] = ['files', 'records', 'settings'],
+): Query<T> {
+  let value = $state.raw<T>();
+  let error = $state.raw<unknown>();
+  let stale = $state(true);
+  let json: string | undefined;
+
+  const asker = new Asker(question, (outcome) => {
+    stale = false;
+    error = 'error' in outcome ? outcome.error : undefined;
+    const fresh = 'value' in outcome ? outcome.value : undefined;
+    // An equal answer keeps its identity, so that nothing is drawn again.
+    const freshJson = JSON.stringify(fresh);
+    if (freshJson !== json) [value, json] = [fresh, freshJson];
+  });
+
+  $effect(() => {
+    stale = true;
+    asker.ask();
+  });
+
+  $effect(() => {
+    const listener = (changes: Changes) => on.some((kind) => changes[kind]) && asker.refresh();
+    listeners = [...listeners, listener];
+    return () => {
+      listeners = listeners.filter((other) => other !== listener);
+      asker.stop();
+    };
+  });
+
+  return {
+    get value() {
+      return value;
+    },
+    get error() {
+      return error;
+    },
+    get stale() {
+      return stale;
+    },
+    refresh: () => untrack(() => asker.refresh()),
+  };
+}

@@ -1,0 +1,46 @@
+import type { Component } from 'svelte';
+import type { SVGAttributes } from 'svelte/elements';
+
+import type { Cause, EditPreview, FilePreview, Preview, ProposalKind } from '$api';
+
+import type { Action } from './actions.svelte';
+
+export type Icon = Component<Pick<SVGAttributes<SVGSVGElement>, 'class' | 'role' | 'aria-label'>>;
+export type Tone = 'neutral' | 'accent' | 'good' | 'warn' | 'bad';
+
+type Lazy<Props extends object> = () => Promise<{ default: Component<Props> }>;
+
+export interface CauseProps<Kind extends ProposalKind> {
+  cause: Extract<Cause, { kind: Kind }>;
+  preview: Preview;
+}
+
+export interface EditCauseProps<Kind extends ProposalKind> extends CauseProps<Kind> {
+  file: FilePreview;
+  edit: EditPreview;
+}
+
+/** How Review shows why a proposal of one kind exists. */
+export interface CauseViews<Kind extends ProposalKind> {
+  /** Above the diff, unfolded by `c`. It is mounted even while folded, so its `useActions` keys always work. */
+  whole?: Lazy<CauseProps<Kind>>;
+  /** Beside each edit, always in sight. */
+  edit?: Lazy<EditCauseProps<Kind>>;
+}
+
+/** What a folder's `screen.ts` exports. It is loaded at the start, so it imports components only lazily. */
+export interface ScreenEntry {
+  id: string;
+  /** Its place in the sidebar. */
+  order: number;
+  title: () => string;
+  icon: Icon;
+  /** The keys that lead to it, such as `g r`. */
+  keys: string[];
+  load: Lazy<Record<string, never>>;
+  /** The number beside its title. Asked again after each change in the vault, so it must be cheap. */
+  count?: () => Promise<number>;
+  /** On offer from every screen. */
+  actions?: () => Action[];
+  causes?: { [Kind in ProposalKind]?: CauseViews<Kind> };
+}

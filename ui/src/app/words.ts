@@ -1,0 +1,73 @@
+import type { ProposalKind, Step } from '$api';
+
+import { messages } from './messages';
+
+/** Words that many screens share. */
+export const words = messages(
+  {
+    cancel: 'Cancel',
+    close: 'Close',
+    save: 'Save',
+    remove: 'Remove',
+    undo: 'Undo',
+    retry: 'Try again',
+    loading: 'Loading…',
+    failed: 'This could not be shown',
+    chooseWiki: 'Choose the folder that holds the wiki',
+    openInEditor: 'Open in your editor',
+    kind: {
+      edit: 'Edit',
+      links: 'Links',
+      mirror: 'Mirror',
+      ingest: 'Commit',
+      reconcile: 'Rename',
+      fix: 'Fix',
+    } satisfies Record<ProposalKind, string>,
+    step: {
+      reading: 'Reading',
+      ranking: 'Ranking pages',
+      linking: 'Choosing links',
+      syncing: 'Syncing mirrors',
+      filtering: 'Filtering commits',
+      triaging: 'Triaging commits',
+      writing: 'Writing proposals',
+      reconciling: 'Reconciling',
+      linting: 'Checking pages',
+      importing: 'Importing',
+      applying: 'Applying',
+    } satisfies Record<Step, string>,
+  },
+  {
+    cancel: 'Cancelar',
+    close: 'Cerrar',
+    save: 'Guardar',
+    remove: 'Quitar',
+    undo: 'Deshacer',
+    retry: 'Reintentar',
+    loading: 'Cargando…',
+    failed: 'No se ha podido mostrar',
+    chooseWiki: 'Elige la carpeta que contiene la wiki',
+    openInEditor: 'Abrir en tu editor',
+    kind: {
+      edit: 'Edición',
+      links: 'Enlaces',
+      mirror: 'Espejo',
+      ingest: 'Commit',
+      reconcile: 'Renombrado',
+      fix: 'Arreglo',
+    },
+    step: {
+      reading: 'Leyendo',
+      ranking: 'Ordenando páginas',
+      linking: 'Eligiendo enlaces',
+      syncing: 'Sincronizando espejos',
+      filtering: 'Filtrando commits',
+      triaging: 'Clasificando commits',
+      writing: 'Redactando propuestas',
+      reconciling: 'Conciliando',
+      linting: 'Revisando páginas',
+      importing: 'Importando',
+      applying: 'Aplicando',
+    },
+  },
+);

@@ -1,0 +1,10 @@
+import '@fontsource-variable/inter/wght.css';
+import './theme.css';
+import './base.css';
+
+import { mount } from 'svelte';
+
+import { start } from './app/start';
+import App from './shell/App.svelte';
+
+void start().then(() => mount(App, { target: document.body }));

@@ -1,0 +1,85 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import CheckCheck from '@lucide/svelte/icons/check-check';
+  import HistoryIcon from '@lucide/svelte/icons/history';
+  import Terminal from '@lucide/svelte/icons/terminal';
+  import Undo2 from '@lucide/svelte/icons/undo-2';
+  import X from '@lucide/svelte/icons/x';
+  import Zap from '@lucide/svelte/icons/zap';
+
+  import { commands } from '$api';
+  import { format, go, query, route } from '$app';
+  import { Button, EmptyState, List, Loaded, Screen, Split } from '$kit';
+
+  import { headline, undoneMark } from './describe';
+  import { t } from './messages';
+  import Run from './Run.svelte';
+
+  const BATCH = 100;
+  const icons = { approval: Check, bulk: CheckCheck, live: Zap, command: Terminal, undo: Undo2 };
+
+  let page = $derived(route.params.page?.toString());
+  let selected = $derived(route.params.operation === undefined ? undefined : Number(route.params.operation));
+  let limit = $state(BATCH);
+  const history = query(() => commands.historyList({ page, limit }), ['records']);
+
+  // Fixed once, so that a run written by another process does not take the selection.
+  $effect.pre(() => {
+    if (!history.stale) selected ??= history.value?.runs[0]?.id;
+  });
+</script>
+
+<Screen title={t.title} fill>
+  {#snippet tools()}
+    {#if page}<Button icon={X} onclick={() => (page = undefined)}>
+        {t.onlyPage(format.fileName(page))}
+      </Button>{/if}
+  {/snippet}
+
+  <Loaded query={history}>
+    {#snippet children({ runs, more })}
+      {#if runs.length > 0}
+        <Split>
+          {#snippet list()}
+            <List
+              label={t.runs}
+              items={runs}
+              key={(run) => run.id}
+              {selected}
+              onselect={(run) => (selected = run.id)}
+              onend={() => more !== null && (limit = runs.length + BATCH)}
+            >
+              {#snippet row(run)}
+                {const Icon = $derived(icons[run.kind])}
+                <div class="row">
+                  <Icon class="muted" role="img" aria-label={t.kind[run.kind]} />
+                  <b class="grow clip">{headline(run)}</b>
+                </div>
+                <div class="row muted small about">
+                  <span class="grow clip">{run.files > 1 ? t.files(run.files) : run.pages[0]}</span>
+                  {undoneMark(run) ?? format.ago(run.time)}
+                </div>
+              {/snippet}
+            </List>
+          {/snippet}
+          {#if selected !== undefined}<Run id={selected} />{/if}
+        </Split>
+      {:else}
+        <EmptyState icon={HistoryIcon} title={t.empty} text={t.emptyMeaning}>
+          <Button variant="primary" onclick={() => go('review')}>{t.toReview}</Button>
+        </EmptyState>
+      {/if}
+    {/snippet}
+  </Loaded>
+</Screen>
+
+<style>
+  b {
+    font-weight: 500;
+  }
+
+  .about {
+    margin: 1px 0 0 23px;
+    white-space: nowrap;
+  }
+</style>

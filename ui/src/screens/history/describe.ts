@@ -1,0 +1,13 @@
+import type { HistoryRun } from '$api';
+
+import { t } from './messages';
+
+/** A run's summary is that of its first operation, which would misname a run of many. */
+export function headline({ kind, summary, operations, undoes }: HistoryRun): string {
+  if (kind === 'undo') return t.undid(undoes.length > 1 ? t.proposals(undoes.length) : summary);
+  return operations > 1 ? `${t.kind[kind]}: ${t.proposals(operations)}` : summary;
+}
+
+export function undoneMark({ undone, operations }: HistoryRun): string | undefined {
+  if (undone > 0) return undone === operations ? t.undone : t.partlyUndone(undone, operations);
+}
