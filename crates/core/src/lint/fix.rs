@@ -276,10 +276,11 @@ impl Origin for FixCause {
             let name = name.strip_suffix(".md").unwrap_or(name);
             [".", self.page.folder()].iter().any(|folder| exists(&format!("./{folder}/{name}.md")))
         };
-        Ok(self.repairs.iter().all(|repair| match repair {
-            LintRepair::Link { from, file, .. } => exists(file) && !was_created(from),
-            LintRepair::Heading { .. } | LintRepair::Property { .. } => true,
-        }))
+        Ok(exists(&self.page)
+            && self.repairs.iter().all(|repair| match repair {
+                LintRepair::Link { from, file, .. } => exists(file) && !was_created(from),
+                LintRepair::Heading { .. } | LintRepair::Property { .. } => true,
+            }))
     }
 
     fn redraft(&self, _vault: &Vault, _path: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {

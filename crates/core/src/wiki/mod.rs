@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 mod excerpt;
+mod github;
 pub(crate) mod listing;
 mod parsed;
 
@@ -14,8 +15,10 @@ use bib_text::{
 };
 use rayon::prelude::*;
 
+pub(crate) use self::github::GitHubView;
 pub use self::{
     excerpt::{Excerpt, ExcerptPart},
+    github::is_broken,
     listing::{PageFault, Unreadable},
 };
 use self::{

@@ -1,17 +1,11 @@
-use std::{path::Path, sync::LazyLock};
-
-use bib_text::{
-    page::{Link, LinkKind},
-    resolve::join,
-};
+use bib_text::resolve::join;
 use rayon::prelude::*;
 
 use super::{Check, Found, LintRule, LintSeverity, Rule};
 use crate::{
     Result,
-    git::Repository,
     lint::{LintProblem, meant::Names},
-    wiki::WikiPage,
+    wiki::GitHubView,
 };
 
 pub(super) const RULE: Rule = Rule {
@@ -23,48 +17,12 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-/// What `../../issues` and its like reach on GitHub, from a file at the top of a repository.
-const GITHUB_PAGES: [&str; 16] = [
-    "actions",
-    "blob",
-    "commit",
-    "commits",
-    "compare",
-    "discussions",
-    "graphs",
-    "issues",
-    "labels",
-    "milestones",
-    "pull",
-    "pulls",
-    "releases",
-    "security",
-    "tree",
-    "wiki",
-];
-
 fn check(check: &Check) -> Result<Vec<Found>> {
-    // A repository that cannot be read only leaves links out of the vault unconfirmed.
-    let repository = LazyLock::new(|| Repository::of_vault(check.vault).ok().flatten());
-    let works_on_github = |page: &WikiPage, link: &Link| {
-        let path = link.path();
-        let path = path.split('?').next().unwrap_or_default();
-        let folder = page.path.folder();
-        join(folder, path).is_some_and(|inside| exists(check.vault.root(), &inside)) || {
-            let (root, prefix) =
-                repository.as_ref().map_or((check.vault.root(), ""), |found| (found.root(), found.prefix()));
-            let folder = format!("{prefix}{folder}");
-            match join(&folder, path) {
-                Some(inside) => exists(root, &inside),
-                None => join(&format!("blob/branch/{folder}"), path)
-                    .is_some_and(|above| GITHUB_PAGES.contains(&above.split('/').next().unwrap_or_default())),
-            }
-        }
-    };
+    let github = GitHubView::of(check.vault);
     let broken = check.each_page(|_, page| {
         let unresolved =
             page.links().filter(|(_, target)| target.is_none()).map(move |(link, _)| (page, link));
-        unresolved.filter(|(page, link)| link.kind == LinkKind::Wiki || !works_on_github(page, link))
+        unresolved.filter(|(page, link)| !github.resolves(&page.path, link))
     });
     if broken.is_empty() {
         return Ok(Vec::new());
@@ -82,22 +40,4 @@ fn check(check: &Check) -> Result<Vec<Found>> {
         Found { suggestions, certain, ..Found::at_link(page, link, LintProblem::NoSuchFile) }
     });
     Ok(explained.collect())
-}
-
-/// Looks no further than a symbolic link, which could lead anywhere.
-fn exists(root: &Path, path: &str) -> bool {
-    let mut place = root.to_owned();
-    for part in path.split('/') {
-        // On Windows these would start another path.
-        if part.contains(['\\', ':']) {
-            return false;
-        }
-        place.push(part);
-        match place.symlink_metadata() {
-            Ok(about) if about.is_symlink() => return true,
-            Ok(_) => {}
-            Err(_) => return false,
-        }
-    }
-    true
 }

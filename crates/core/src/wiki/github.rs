@@ -1,0 +1,86 @@
+//! Links that Obsidian cannot follow but GitHub can: to folders, hidden files and the rest of the repository.
+
+use std::{path::Path, sync::OnceLock};
+
+use bib_text::{
+    VaultPath,
+    page::{Link, LinkKind},
+    resolve::{Resolver, join},
+};
+
+use crate::{Vault, git::Repository};
+
+/// What `../../issues` and its like reach on GitHub, from a file at the top of a repository.
+const GITHUB_PAGES: [&str; 16] = [
+    "actions",
+    "blob",
+    "commit",
+    "commits",
+    "compare",
+    "discussions",
+    "graphs",
+    "issues",
+    "labels",
+    "milestones",
+    "pull",
+    "pulls",
+    "releases",
+    "security",
+    "tree",
+    "wiki",
+];
+
+/// Whether `link`, in the page `from`, leads nowhere. Lint's `broken-link` rule judges alike.
+pub fn is_broken(vault: &Vault, resolver: &Resolver, from: &VaultPath, link: &Link) -> bool {
+    resolver.follow(from, link).is_none() && !GitHubView::of(vault).resolves(from, link)
+}
+
+pub(crate) struct GitHubView<'a> {
+    vault: &'a Vault,
+    repository: OnceLock<Option<Repository>>,
+}
+
+impl<'a> GitHubView<'a> {
+    pub fn of(vault: &'a Vault) -> Self {
+        Self { vault, repository: OnceLock::new() }
+    }
+
+    pub fn resolves(&self, from: &VaultPath, link: &Link) -> bool {
+        if link.kind == LinkKind::Wiki {
+            return false;
+        }
+        let path = link.path();
+        let path = path.split('?').next().unwrap_or_default();
+        if join(from.folder(), path).is_some_and(|inside| exists(self.vault.root(), &inside)) {
+            return true;
+        }
+        // With no repository that can be read, the vault is taken for the whole of one.
+        let repository = self.repository.get_or_init(|| Repository::of_vault(self.vault).ok().flatten());
+        let (root, prefix) =
+            repository.as_ref().map_or((self.vault.root(), ""), |found| (found.root(), found.prefix()));
+        let folder = format!("{prefix}{}", from.folder());
+        match join(&folder, path) {
+            Some(inside) => exists(root, &inside),
+            None => join(&format!("blob/branch/{folder}"), path)
+                .is_some_and(|above| GITHUB_PAGES.contains(&above.split('/').next().unwrap_or_default())),
+        }
+    }
+}
+
+/// Looks no further than a symbolic link, which could lead anywhere.
+fn exists(root: &Path, path: &str) -> bool {
+    let mut place = root.to_owned();
+    for part in path.split('/') {
+        // On Windows these would start another path.
+        if part.contains(['\\', ':']) {
+            return false;
+        }
+        place.push(part);
+        match place.symlink_metadata() {
+            Ok(about) if about.is_symlink() => return true,
+            Ok(_) => {}
+            Err(_) => return false,
+        }
+    }
+    true
+}
