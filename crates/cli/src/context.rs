@@ -11,12 +11,12 @@ use crate::terminal::{self, Screen};
 pub struct Context {
     folder: PathBuf,
     json: bool,
-    found_problems: Cell<bool>,
+    status: Cell<u8>,
 }
 
 impl Context {
     pub fn new(folder: PathBuf, json: bool) -> Self {
-        Self { folder, json, found_problems: Cell::new(false) }
+        Self { folder, json, status: Cell::new(0) }
     }
 
     pub fn vault(&self) -> Result<Vault> {
@@ -56,17 +56,23 @@ impl Context {
 
     /// Makes the exit status 1 if a check found problems.
     pub fn check(&self, passed: bool) {
-        self.found_problems.set(!passed);
+        self.status.set(self.status.get().max(u8::from(!passed)));
     }
 
-    pub fn found_problems(&self) -> bool {
-        self.found_problems.get()
+    pub fn status(&self) -> u8 {
+        self.status.get()
     }
 
     pub fn report(&self, error: &Error) {
         if self.json {
             print_json(&serde_json::json!({ "error": error, "message": error.to_string() }));
         }
+        self.fail(error);
+    }
+
+    /// Makes the exit status 2, for a run that had a report to show all the same.
+    pub fn fail(&self, error: &Error) {
+        self.status.set(2);
         let mut screen = Screen::default();
         screen.styled(terminal::BAD, "error: ").line(error);
         if let Error::Journal(JournalError::UndoConflict { conflicts, others, .. }) = error {

@@ -33,11 +33,8 @@ struct Cli {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let cx = Context::new(cli.vault, cli.json);
-    match cli.command.run(&cx) {
-        Ok(()) => ExitCode::from(u8::from(cx.found_problems())),
-        Err(error) => {
-            cx.report(&error);
-            ExitCode::from(2)
-        }
+    if let Err(error) = cli.command.run(&cx) {
+        cx.report(&error);
     }
+    ExitCode::from(cx.status())
 }
