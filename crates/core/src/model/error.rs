@@ -115,6 +115,10 @@ pub enum ModelError {
         "{url} does not answer as this provider's API does. Check the URL and the provider with `bib settings`."
     )]
     NotAModelServer { url: String },
+    #[error(
+        "{count} paid replies in a row could not be used, so the run was stopped. `bib calls show {call}` shows the last. Choose another model, or run again to go on."
+    )]
+    RepliesKeepFailing { count: u32, call: CallId },
     #[error("There is no call {call}. `bib calls list` shows those that were made.")]
     NoSuchCall { call: CallId },
     #[error("{typed:?} is not a day. Write it as 2027-01-31.")]

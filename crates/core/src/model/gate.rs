@@ -4,7 +4,7 @@ use std::{
     collections::VecDeque,
     sync::{
         Arc, OnceLock,
-        atomic::Ordering,
+        atomic::{AtomicU32, Ordering},
         mpsc::{self, RecvTimeoutError},
     },
     thread,
@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
-    Answer, Ask, Endpoint, ModelError,
+    Answer, Ask, CallId, Endpoint, ModelError,
     exchange::{Line, Request, TICK},
     http::Connection,
     key::Key,
@@ -22,11 +22,13 @@ use super::{
 };
 use crate::{
     Error, Job, Result, Vault,
-    settings::{Caps, Price, Settings},
+    settings::{Price, Settings},
 };
 
 /// How many ticks a cancelled job still waits for a call under way.
 const GRACE_TICKS: u32 = 10;
+/// A model that only talks nonsense would otherwise use up the whole cap.
+const MOST_WASTED: u32 = 8;
 
 /// The model, for the length of one job.
 pub struct Gate<'a> {
@@ -34,7 +36,8 @@ pub struct Gate<'a> {
     job: &'a Job,
     line: Arc<Line>,
     price: Price,
-    caps: Caps,
+    /// Paid replies in a row that could not be used.
+    wasted: AtomicU32,
     /// Once the key or the server has failed, nothing more is sent.
     fault: OnceLock<ModelError>,
 }
@@ -48,8 +51,7 @@ impl<'a> Gate<'a> {
         let price = settings.price(&endpoint.model).ok_or_else(unknown)?;
         let key = Key::to_send(&endpoint)?;
         let line = Arc::new(Line::new(Connection::new(endpoint, key)?));
-        let caps = settings.vault(vault.root()).caps;
-        Ok(Some(Self { vault, job, line, price, caps, fault: OnceLock::new() }))
+        Ok(Some(Self { vault, job, line, price, wasted: AtomicU32::new(0), fault: OnceLock::new() }))
     }
 
     pub fn model(&self) -> &str {
@@ -110,7 +112,9 @@ impl<'a> Gate<'a> {
             if let Some(fault) = self.fault.get() {
                 return Err(fault.clone().into());
             }
-            let (run, model, price, caps) = (self.job.id(), self.model(), &self.price, self.caps);
+            // Read for each call, so that lowering a cap stops a run that is under way.
+            let caps = Settings::load(self.vault.home())?.vault(self.vault.root()).caps;
+            let (run, model, price) = (self.job.id(), self.model(), &self.price);
             match ledger::admit(self.vault, &Entry { run, model, url: &url, request: &request, price, caps })?
             {
                 Admission::Wait => thread::sleep(TICK),
@@ -150,11 +154,24 @@ impl<'a> Gate<'a> {
                 Err(_) => return Err(ModelError::CallCancelled.into()),
             }
         };
-        if let Some(error) = outcome.result.as_ref().err().filter(|error| !error.concerns_one_request()) {
-            self.fault.get_or_init(|| error.clone());
-        }
         let (tokens, cost_usd) = reservation.settle(self.vault, &outcome)?;
         self.job.spend(tokens, cost_usd);
+        self.watch(call, outcome.result.as_ref().err(), cost_usd);
         Ok(Answer { value: outcome.result?, call, tokens, cost_usd, reused: false })
+    }
+
+    /// Shuts the gate if this call shows that the next would fail too.
+    fn watch(&self, call: CallId, error: Option<&ModelError>, cost_usd: f64) {
+        match error {
+            None => self.wasted.store(0, Ordering::Relaxed),
+            Some(error) if !error.concerns_one_request() => _ = self.fault.set(error.clone()),
+            Some(_) if cost_usd > 0.0 => {
+                let count = self.wasted.fetch_add(1, Ordering::Relaxed) + 1;
+                if count >= MOST_WASTED {
+                    _ = self.fault.set(ModelError::RepliesKeepFailing { count, call });
+                }
+            }
+            Some(_) => {}
+        }
     }
 }

@@ -56,19 +56,25 @@ const PRIVATE_KEYS: &str = r#"(?x-u)
     | ( [A-Za-z0-9/][A-Za-z0-9+/]{39,} (?: [\s>+-]+ [A-Za-z0-9+/=]+ )*? [=\s>+-]+
       -----END[A-Z0-9\ ]*PRIVATE\ KEY[A-Z\ ]*----- )"#;
 
+/// An excerpt from the middle of a key: whole lines of base64, as wide as PEM and OpenSSH write them. Under the
+/// heading of a certificate or the like, the first alternative passes over them.
+const KEY_LINES: &str = r"(?xmR-u)
+      -----BEGIN[A-Z0-9\ ]*----- (?: [\s>+-]* [A-Za-z0-9+/=]{16,} )+
+    | ^ [\ \t>+-]* ( [A-Za-z0-9+/]{64,70} $ (?: [\r\n]+ [\ \t>+-]* [A-Za-z0-9+/]{64,70} $ )+ )";
+
 const NAMED_KEYS: &str = r#"(?ix-u)
     (?: (?:api|access|account|auth|app|client|encryption|master|private|secret|signing)[\ _-]?key
-      | secret | token | credentials? | secret_key_base )
-    ["'`*]{0,3} [\ \t]* (?: := | => | [:=] ) [*]{0,2} [\ \t]* ["'`]? ( [\w+/~-][\w+/.~-]{14,}[\w+/~-]={0,2} )
+      | secret | token | credentials? | secret_key_base | clave | (?-i:[A-Z]_KEY) )
+    [\\"'`*]{0,3} [\ \t]* (?: := | => | [:=|] | is\  | es\  ) [*]{0,2} [\ \t]* \\? ["'`]? ( [\w+/~-][\w+/.~-]{14,}[\w+/~-]={0,2} )
     | \b (?: bearer | authorization["']?:\ ["']?(?:basic|token) ) \ + ( [\w+/.~-]{19,}[\w+/~-]={0,2} )"#;
 
 const PASSWORDS: &str = r#"(?ix-u)
-    (?: password | passwd | passphrase | contrase(?u:ñ)a ) ["'`*]{0,3} [\ \t]* (?: := | => | [:=] ) [*]{0,2} [\ \t]*
+    (?: password | passwd | passphrase | _pass | _pwd | contrase(?u:ñ)a ) ["'`*]{0,3} [\ \t]* (?: := | => | [:=] ) [*]{0,2} [\ \t]*
     (?: "([!\#-~]{8,})" | '([!-&(-~]{8,})' | `([!-_a-~]{8,})` | ([\w!@\#%^&*+/=?~$-]{8,}) (?: [\s;,] | $ ) )"#;
 
 const IN_URLS: &str = r"(?-u)://[\w.%+-]*:([\w.%+!*~=$&\#^-]{3,})@[\w\[]";
 
-static RULES: LazyLock<[Rule; 5]> = LazyLock::new(|| {
+static RULES: LazyLock<[Rule; 6]> = LazyLock::new(|| {
     let rule = |label, pattern, is_secret| Rule {
         label,
         pattern: Regex::new(pattern).expect("a test uses it"),
@@ -76,6 +82,9 @@ static RULES: LazyLock<[Rule; 5]> = LazyLock::new(|| {
     };
     [
         rule("private key", PRIVATE_KEYS, (|_| true) as fn(&str) -> bool),
+        rule("private key", KEY_LINES, |lines| {
+            lines.contains(|c| matches!(c, 'g'..='z')) && is_random(lines)
+        }),
         rule("key", VENDORS, |value| !is_placeholder(value)),
         rule("token", NAMED_KEYS, |value| !is_placeholder(value) && is_random(value)),
         rule("password", PASSWORDS, |value| could_be_password(value) && is_mixed(value)),

@@ -35,7 +35,7 @@ pub enum SettingsError {
     #[error("{typed:?} is not a provider. Use none, anthropic or openai.")]
     BadProvider { typed: String },
     #[error(
-        "The server's URL cannot be used. Give one such as http://localhost:11434/v1, with no user, password or query."
+        "The server's URL cannot be used. Give one such as http://localhost:11434/v1, with no user, password or query, to `bib settings set --url` or in BIB_BASE_URL."
     )]
     BadServerUrl,
     #[error("{setting} cannot be {given}. Give a number from 1 to {most}.")]

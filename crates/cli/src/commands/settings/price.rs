@@ -68,9 +68,19 @@ impl From<NewPrice> for SetPriceRequest {
     }
 }
 
+/// With cents, and with every further digit that it has.
+fn exactly(usd: f64) -> String {
+    let cents = format!("{usd:.2}");
+    if cents.parse() == Ok(usd) { format!("${cents}") } else { format!("${usd}") }
+}
+
 pub fn in_words(price: &Price) -> String {
     let dated = price.date.as_ref().map(|date| format!(", as of {date}")).unwrap_or_default();
-    format!("${} in and ${} out per million tokens{dated}", price.rates.input, price.rates.output)
+    format!(
+        "{} in and {} out per million tokens{dated}",
+        exactly(price.rates.input),
+        exactly(price.rates.output)
+    )
 }
 
 pub fn list(screen: &mut Screen, view: &SettingsView) {
@@ -80,7 +90,7 @@ pub fn list(screen: &mut Screen, view: &SettingsView) {
         std::iter::once((model.clone(), price.rates)).chain(long).map(|(name, rates)| {
             let [input, output, write, read] =
                 [Some(rates.input), Some(rates.output), rates.cache_write, rates.cache_read]
-                    .map(|rate| format!("${}", rate.unwrap_or(rates.input)));
+                    .map(|rate| exactly(rate.unwrap_or(rates.input)));
             let source = if listed.own { "yours" } else { "built in" };
             [name, input, output, write, read, price.date.clone().unwrap_or_default(), source.to_owned()]
         })

@@ -114,3 +114,12 @@ fn calls_are_filtered_and_paged() {
         assert_eq!((list.calls.iter().map(|call| call.id).collect::<Vec<_>>(), list.total), (ids, total));
     }
 }
+
+#[test]
+fn lowering_a_cap_stops_a_run_under_way() {
+    let (bench, job) = (bench(), Job::default());
+    let gate = bench.gate(&job);
+    gate.ask::<Count>(&question("a")).unwrap();
+    bench.set(json!({"day_cap": 0}));
+    assert!(model_error(gate.ask::<Count>(&question("b"))).unwrap_err().is_pause());
+}

@@ -130,3 +130,38 @@ fn a_reply_that_arrives_after_cancelling_is_kept() {
     let answer = bench.ask("a").unwrap();
     assert_eq!((answer.value.count, answer.reused), (7, true));
 }
+
+#[test]
+fn a_model_that_only_talks_nonsense_does_not_use_up_the_cap() {
+    let model =
+        FakeModel::answering(|request| if request.prompt() == "5" { count(5) } else { Reply::prose() });
+    let (bench, job) = (Bench::new(Provider::Anthropic, model), Job::default());
+    bench.set(json!({"parallel": 1}));
+    let asks = (0..100).map(|number| ((), question(&number.to_string())));
+    let ended = bench.gate(&job).ask_each::<_, Count>(asks, |(), _| Ok(())).unwrap();
+    assert_eq!(ended, Some(ModelError::RepliesKeepFailing { count: 8, call: 14 }));
+    assert_eq!(bench.model.requests().len(), 14);
+}
+
+#[test]
+fn a_mangled_reply_is_an_answer_or_an_error_and_is_always_settled() {
+    let random = std::sync::Mutex::new(fastrand::Rng::with_seed(8));
+    let whole = r#"{"content": [{"type": "text", "text": "{\"count\": 12}"}], "stop_reason": "end_turn",
+        "choices": [{"message": {"content": "{\"count\": 12}"}, "finish_reason": "stop"}],
+        "usage": {"input_tokens": 90, "output_tokens": 10, "prompt_tokens": 90, "completion_tokens": 10}}"#;
+    let model = FakeModel::answering(move |_| {
+        let (mut random, mut body) = (random.lock().unwrap(), whole.to_owned());
+        let at = random.usize(..body.len() - 3);
+        let junk = random.choice(["", "null", "-", "1e99", "\"", "[", "ñ", "\\u0000"]).unwrap();
+        body.replace_range(at..at + random.usize(..4), junk);
+        Reply::raw(200, body)
+    });
+    let bench = Bench::new(Provider::Anthropic, model);
+    for provider in [Provider::Anthropic, Provider::Openai] {
+        bench.set(json!({"provider": provider, "url": bench.model.url(), "model": "claude-haiku-4-5"}));
+        let answered = (0..25).filter(|number| bench.ask(&number.to_string()).is_ok()).count();
+        assert!((1..25).contains(&answered));
+    }
+    let settled = |call: &&CallSummary| call.state != CallState::Open && (0.0..0.1).contains(&call.cost_usd);
+    assert_eq!(bench.calls().iter().filter(settled).count(), 50);
+}

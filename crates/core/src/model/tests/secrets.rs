@@ -24,6 +24,10 @@ fn secrets_are_masked_and_the_text_around_them_stays() {
         ("AWS_SECRET_ACCESS_KEY=", format!("{}/+", random(38)), "\n", "token"),
         ("{\"apiKey\": \"", "9f8a7c6b5d4e3f2a1b0c9d8e7f6a5b4c".to_owned(), "\"}", "token"),
         ("**API key:** `", random(24), "`", "token"),
+        ("\"{\\\"token\\\": \\\"", random(24), "\\\"}\"", "token"),
+        ("| API key | ", random(24), " |", "token"),
+        ("La clave es ", random(24), ".", "token"),
+        ("MAPS_KEY=", random(24), "", "token"),
         ("Authorization: Bearer ", random(32), ".", "token"),
         ("DB_PASSWORD=", "Tr0ub4dor&3".to_owned(), "\n", "password"),
         ("Contraseña: \"", "verano-2026".to_owned(), "\"", "password"),
@@ -32,6 +36,7 @@ fn secrets_are_masked_and_the_text_around_them_stays() {
         ("+", private_key("\r\n+"), "\r\n context", "private key"),
         ("\"", private_key("\\n"), "\\n\"", "private key"),
         ("", private_key("\n")[..120].to_owned(), "\n\nThe excerpt ends.", "private key"),
+        ("<excerpt>\n-", format!("{0}\r\n+{0}", random(64)), "\r\n</excerpt>", "private key"),
         ("@@ -2 +2 @@\n ", private_key("\n ")[33..].to_owned(), "\n", "private key"),
     ] {
         let masked = format!("{before}[bib:masked {label}]{after}");
@@ -42,7 +47,10 @@ fn secrets_are_masked_and_the_text_around_them_stays() {
 
 #[test]
 fn prose_hashes_code_and_placeholders_are_left_alone() {
+    let hashes = ["9f8a7c6b".repeat(8), "9F8A7C6B".repeat(8)].join("\n");
     for text in [
+        &hashes,
+        &private_key("\n").replace("RSA PRIVATE KEY", "CERTIFICATE"),
         "Fixed in 9f8a7c6b5d4e3f2a1b0c9d8e7f6a5b4c3d2e1f0a, id 123e4567-e89b-12d3-a456-426614174000.",
         "integrity sha512-Zm9vYmFyYmF6cXV4MTIzNDU2Nzg5MGFiY2RlZmdoaWprbG1ub3A=",
         "See [[task-ant-colony-optimisation-for-the-scheduler]] and sk-learn-compatible-estimators.",
