@@ -17,8 +17,6 @@ pub struct Commit {
     pub email: String,
     /// When it was committed.
     pub time: Millis,
-    /// When it was first written. A rebase, an amend and a cherry-pick keep it.
-    pub authored: Millis,
     pub message: String,
 }
 
@@ -71,7 +69,6 @@ impl Reader<'_> {
             author: decode(author.name),
             email: decode(author.email),
             time: committer.seconds().saturating_mul(1000),
-            authored: author.seconds().saturating_mul(1000),
             message: decode(commit.message),
         })
     }
@@ -85,6 +82,11 @@ impl Reader<'_> {
         let walk = self.git.rev_walk(tip).sorting(Sorting::ByCommitTime(CommitTimeOrder::NewestFirst));
         let walk = self.checked(walk.with_hidden(hidden.iter().copied()).all())?;
         Ok(walk.map(|info| self.commit(self.checked(info)?.id)))
+    }
+
+    /// False also if the repository no longer has `ancestor`.
+    pub fn is_ancestor(&self, ancestor: ObjectId, of: ObjectId) -> Result<bool> {
+        Ok(self.has(ancestor) && self.checked(self.git.is_ancestor(ancestor, of))?)
     }
 
     /// Whether a shallow clone ends at this commit, so that what it changed cannot be known.

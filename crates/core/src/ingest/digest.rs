@@ -1,0 +1,185 @@
+//! A commit as a model reads it. Nothing of an excluded file gets in, not even its name.
+
+use std::fmt::Write;
+
+use gix::diff::blob::{Algorithm, InternedInput, diff_with_slider_heuristics};
+
+use super::{
+    filter::{self, ChangedFile, Content},
+    sources::Source,
+    store::Tracked,
+};
+use crate::{Result, config::ingest::SkipRule, git::Reader, model::secrets};
+
+/// The most files of one commit that are diffed.
+const MOST_DIFFED: usize = 40;
+const LONGEST_LINE: usize = 240;
+
+/// How much of a commit is shown. Sizes are in bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Detail {
+    pub message: usize,
+    pub names: usize,
+    pub diffs: usize,
+    pub diff: usize,
+    pub context: u32,
+}
+
+impl Detail {
+    pub const TRIAGE: Self = Self { message: 400, names: 8, diffs: 2, diff: 700, context: 0 };
+
+    pub const fn full(diff: usize) -> Self {
+        Self { message: 2000, names: MOST_DIFFED, diffs: 12, diff, context: 2 }
+    }
+}
+
+pub(super) struct Digest {
+    pub message: String,
+    /// In UTC, so that the prompt does not depend on the machine.
+    pub date: String,
+    pub files: Vec<String>,
+    pub diff: String,
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}\n\nDate: {}\nFiles: {}\n{}", self.message, self.date, self.files.join(", "), self.diff)
+    }
+}
+
+/// The rule that leaves a model nothing to read of these files, if one does.
+pub(super) fn why_nothing_to_send(files: &[ChangedFile]) -> Option<SkipRule> {
+    let is_withheld = |file: &ChangedFile| matches!(file.role, Some(SkipRule::Excluded | SkipRule::Wiki));
+    let first = files.iter().filter_map(|file| file.role).min();
+    files.iter().all(is_withheld).then(|| first.unwrap_or(SkipRule::Empty))
+}
+
+pub(super) fn of(source: &Source, reader: &Reader, tracked: &Tracked, detail: Detail) -> Result<Digest> {
+    let commit = reader.commit(tracked.id())?;
+    let mut files = match reader.is_shallow_edge(&commit) {
+        true => Vec::new(),
+        false => filter::files::of(reader, &commit, source.roles())?,
+    };
+    files.retain(|file| file.role != Some(SkipRule::Excluded) && !tracked.seen.contains(&file.path));
+    // The authors' own docs say best what a change means. Tests and the like count only for want of anything else.
+    let rank = |file: &ChangedFile| match file.role {
+        None => 0,
+        Some(SkipRule::Docs | SkipRule::Dependencies) => 1,
+        Some(SkipRule::Wiki) => 3,
+        Some(_) => 2,
+    };
+    files.sort_by_key(rank);
+    let last_rank = files.first().map_or(0, rank).clamp(1, 2);
+
+    let mut diffs = Vec::new();
+    for file in
+        files.iter().filter(|file| rank(file) <= last_rank && file.before != file.after).take(MOST_DIFFED)
+    {
+        let diff = match file.read(reader)? {
+            // Whole texts are masked: a changed line in the middle of a private key does not look like one.
+            Content::Text(before, after) => unified(&secrets::mask(&before), &secrets::mask(&after), detail),
+            Content::Binary => "(binary)\n".to_owned(),
+            Content::TooLarge => "(too large to show)\n".to_owned(),
+            Content::Missing => "(not in this clone)\n".to_owned(),
+        };
+        diffs.push((rank(file), &file.path, diff));
+    }
+    diffs.sort_by_key(|(rank, _, diff)| (*rank, std::cmp::Reverse(diff.len())));
+    diffs.truncate(detail.diffs);
+    let shares = share_out(detail.diff, &diffs.iter().map(|(.., diff)| diff.len()).collect::<Vec<_>>());
+    let diff = diffs
+        .iter()
+        .zip(shares)
+        .map(|((_, path, diff), share)| format!("--- {path}\n{}\n", clip(diff.trim_end(), share)));
+
+    let mut names: Vec<String> = files.iter().take(detail.names).map(name).collect();
+    names.extend((files.len() > names.len()).then(|| format!("and {} more", files.len() - detail.names)));
+    let time = jiff::Timestamp::from_millisecond(commit.time).unwrap_or_default();
+    Ok(Digest {
+        message: clip(&secrets::mask(&commit.message), detail.message),
+        date: time.strftime("%Y-%m-%d").to_string(),
+        files: names,
+        diff: diff.collect(),
+    })
+}
+
+fn name(file: &ChangedFile) -> String {
+    match (&file.renamed_from, file.before, file.after) {
+        (Some(old), ..) => format!("{} (was {old})", file.path),
+        (_, None, _) => format!("{} (new)", file.path),
+        (_, _, None) => format!("{} (deleted)", file.path),
+        _ => file.path.clone(),
+    }
+}
+
+/// The changed lines with their context, until they fill the budget.
+fn unified(before: &str, after: &str, detail: Detail) -> String {
+    let [before, after] =
+        [before, after].map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    let input = InternedInput::new(before.as_str(), after.as_str());
+    let diff = diff_with_slider_heuristics(Algorithm::Histogram, &input);
+    let mut text = String::new();
+    let mut show = |sign: &str, tokens: &[_]| {
+        for token in tokens {
+            let line: &str = input.interner[*token];
+            if text.len() <= detail.diff && !line.trim().is_empty() {
+                let _ = writeln!(text, "{sign}{}", clip(line.trim_end(), LONGEST_LINE));
+            }
+        }
+    };
+    let (context, mut shown_to, mut hunks) = (detail.context as usize, 0, diff.hunks().peekable());
+    while let Some(hunk) = hunks.next() {
+        let (start, end) = (hunk.before.start as usize, hunk.before.end as usize);
+        let from = start.saturating_sub(context).max(shown_to);
+        if from > shown_to && context > 0 {
+            show("@@ ", &input.before[from..=from]);
+            show(" ", &input.before[from + 1..start]);
+        } else {
+            show(" ", &input.before[from..start]);
+        }
+        show("-", &input.before[start..end]);
+        show("+", &input.after[hunk.after.start as usize..hunk.after.end as usize]);
+        shown_to =
+            (end + context).min(hunks.peek().map_or(input.before.len(), |next| next.before.start as usize));
+        show(" ", &input.before[end..shown_to]);
+    }
+    text
+}
+
+/// Splits `budget` evenly, and gives what a small item leaves to the larger ones.
+pub(super) fn share_out(mut budget: usize, needs: &[usize]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..needs.len()).collect();
+    order.sort_by_key(|at| needs[*at]);
+    let mut shares = vec![0; needs.len()];
+    for (served, at) in order.into_iter().enumerate() {
+        shares[at] = needs[at].min(budget / (needs.len() - served));
+        budget -= shares[at];
+    }
+    shares
+}
+
+/// At most `limit` bytes of `text`, with a mark if that is not all.
+pub(super) fn clip(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        text.to_owned()
+    } else {
+        format!("{} […]", &text[..text.floor_char_boundary(limit)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_diff_shows_each_line_once_and_marks_gaps() {
+        let diff = unified("a\r\nb\r\nc\r\nd\r\ne\r\nf\r\n", "a\nb\nc\nD\ne\nF\n", Detail::full(999));
+        assert_eq!(diff, "@@ b\n c\n-d\n+D\n e\n-f\n+F\n");
+    }
+
+    #[test]
+    fn a_budget_goes_where_it_is_needed() {
+        assert_eq!(share_out(100, &[500, 10, 60]), [45, 10, 45]);
+        assert_eq!(clip("año", 2), "a […]");
+    }
+}
