@@ -101,3 +101,56 @@ fn matters(vault: &Vault, file: &Path) -> bool {
                 || (may_be_folder && !path.is_hidden() && !config.exclude.matches(&path))
         })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Home, own_files};
+
+    fn scratch() -> (tempfile::TempDir, Arc<Vault>) {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().join("wiki");
+        own_files::ensure_folder(&root).unwrap();
+        let vault = Vault::open(&Home::at(&folder.path().join("home")), &root).unwrap();
+        (folder, Arc::new(vault))
+    }
+
+    #[test]
+    fn tells_of_pages_records_and_settings_until_dropped() {
+        let (_folder, vault) = scratch();
+        let (tell, told) = mpsc::channel();
+        let watch = Watch::start(Arc::clone(&vault), move |changes| tell.send(changes).unwrap());
+        let wait_for = |wanted: fn(Changes) -> bool| {
+            while !wanted(told.recv_timeout(Duration::from_secs(30)).unwrap()) {}
+        };
+        wait_for(|_| true);
+        assert!(!vault.has_db(), "watching stores nothing");
+
+        own_files::save(&vault.root().join("page.md"), b"# Page\n").unwrap();
+        wait_for(|changes| changes.files);
+        drop(vault.db().unwrap());
+        wait_for(|changes| changes.records);
+        vault.db().unwrap().execute("INSERT INTO texts VALUES ('hash', 'text')", []).unwrap();
+        wait_for(|changes| changes.records);
+        own_files::save(&settings::file_path(vault.home()), b"").unwrap();
+        wait_for(|changes| changes.settings);
+
+        drop(watch);
+        told.iter().for_each(drop);
+    }
+
+    #[test]
+    fn only_the_wikis_own_files_matter() {
+        let (_folder, vault) = scratch();
+        let config = b"[[mirror]]\nsource = \"rules.txt\"\nmirror = \".github/rules.md\"\n";
+        own_files::save(&vault.root().join("bibliotecario.toml"), config).unwrap();
+        let matters = |path| matters(&vault, &vault.root().join(path));
+        for path in ["a/b.md", "bibliotecario.lock", "rules.txt", ".github/rules.md", "deleted-folder"] {
+            assert!(matters(path), "{path}");
+        }
+        for path in [".git/index", ".obsidian/workspace.json", "target/debug/a.o", "node_modules/a/README.md"]
+        {
+            assert!(!matters(path), "{path}");
+        }
+    }
+}
