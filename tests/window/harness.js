@@ -125,6 +125,7 @@ const NAMED_KEYS = {
 
 class Window {
   #server;
+  #ended;
 
   async start(env, args) {
     const port = await freePort();
@@ -134,6 +135,7 @@ class Window {
       detached: true,
       stdio: 'ignore',
     });
+    this.#ended = once(this.#server, 'exit');
     const url = `http://127.0.0.1:${port}`;
     await until(() => fetch(`${url}/status`), 'WebKitWebDriver');
     const capabilities = {
@@ -157,7 +159,7 @@ class Window {
     this.#server = undefined;
     const faults = await this.run(() => window.faults).catch(() => null);
     process.kill(-server.pid, 'SIGKILL');
-    await once(server, 'exit');
+    await this.#ended;
     assert.deepEqual(faults ?? [], []);
   }
 

@@ -3,7 +3,7 @@
 import { Scratch } from './harness.js';
 
 const PAGES = 1000;
-const STEPS = 60;
+const STEPS = 40;
 const sentence = (page, line) =>
   `Reading ${line} of bed ${page} was taken at dawn, and the soil was damp to the touch.`;
 const lines = (page) =>
@@ -48,7 +48,7 @@ try {
   };
   const note = async (what, time) => (
     times[what].push(await time),
-    window.driver.sleep(what.startsWith('next') ? 100 : 600)
+    window.driver.sleep(what.startsWith('next') ? 400 : 800)
   );
 
   for (let page = 1; page <= STEPS; page++) {

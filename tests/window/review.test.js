@@ -216,3 +216,19 @@ test('markup in a page stays text, and a long diff is drawn as it is scrolled to
     return (await window.texts('.text.added')).includes('Reading 899 was high.');
   });
 });
+
+test('a proposal with every edit rejected is rejected, and can return to the queue', async (t) => {
+  const vault = new Scratch(t, { 'pump.md': PUMP });
+  vault.propose('pump.md', THREE_EDITS[1]);
+  const window = await vault.open();
+  await showing(window, 1);
+  await window.press('r', 'mod+enter');
+  await window.see('Nothing waits for you');
+
+  await window.click('Rejected', 'label');
+  await window.click('Return to the queue');
+  await window.see('Nothing was rejected');
+  await window.click('Show those waiting');
+  await window.see('Apply 1 edit');
+  assert.equal(vault.read('pump.md'), PUMP);
+});

@@ -30,6 +30,12 @@ test('settings are shared with bib both ways, and a bad value is refused in plac
   await window.click('It is free');
   await window.find('tr', 'small');
   assert.equal(vault.bib('settings').price.rates.output, 0);
+  await window.click('Edit the price of small');
+  await window.click('', 'input[name=output]');
+  await window.press('mod+a');
+  await window.type('0,4');
+  await window.press('enter');
+  await until(() => vault.bib('settings').price.rates.output === 0.4);
   await window.see('This system has no keyring');
   await window.screenshot('settings-server');
   await window.checkAccess();

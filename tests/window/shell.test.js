@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
 
-import { Scratch, until } from './harness.js';
+import { APP, Scratch, until } from './harness.js';
 import { PUMP, showing, THREE_EDITS } from './pages.js';
 
 test('a folder is chosen in the dialog, left untouched, and remembered with the looks', async (t) => {
@@ -96,4 +98,44 @@ test('every screen of the sample wiki is accessible, and fits the smallest windo
       await window.checkAccess();
     }
   }
+});
+
+test('a second start hands its folder to the open window', async (t) => {
+  const options = ['--session', '--nofork', '--print-address'];
+  const bus = spawn('dbus-daemon', options, { stdio: ['ignore', 'pipe', 'ignore'] });
+  t.after(() => bus.kill());
+  const DBUS_SESSION_BUS_ADDRESS = String((await once(bus.stdout, 'data'))[0]).trim();
+  const vault = new Scratch(t, { 'garden/pump.md': PUMP }, { DBUS_SESSION_BUS_ADDRESS });
+  const window = await vault.open();
+  await window.see('Nothing waits for you');
+
+  execFileSync(APP, ['garden'], { cwd: vault.root, env: vault.env, stdio: 'ignore', timeout: 30_000 });
+  await window.find('nav', 'garden');
+  await window.close();
+});
+
+test('a running job shows in the sidebar, and keeps what it finished when it is stopped', async (t) => {
+  const names = ['a.md', 'b.md', 'c.md'];
+  const vault = new Scratch(t, Object.fromEntries(names.map((name) => [name, PUMP])));
+  for (const name of names) vault.propose(name, ...THREE_EDITS);
+  const window = await vault.open();
+  await window.click('Approve 3 clear');
+
+  // Holding the vault's write lock keeps the job at its first proposal.
+  const [store] = fs.readdirSync(`${vault.home}/data/vaults`);
+  const holder = spawn('flock', [`${vault.home}/data/vaults/${store}/write.lock`, '-c', 'echo held; cat']);
+  t.after(() => holder.stdin.destroy());
+  await once(holder.stdout, 'data');
+  await window.click('Apply 3 proposals');
+  await window.find('nav', '0 of 3');
+  await window.click('Stop this job');
+  await window.find('nav', 'Stopping');
+  holder.stdin.end();
+
+  await window.see('Applied 1 proposal');
+  await window.gone('nav', 'Stopping');
+  assert.deepEqual(
+    names.filter((name) => vault.read(name) !== PUMP),
+    ['a.md'],
+  );
 });

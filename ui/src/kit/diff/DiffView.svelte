@@ -23,7 +23,7 @@
     { unchanged: (lines) => format.count(lines, 'línea sin cambios', 'líneas sin cambios') },
   );
 
-  const CHUNK_ROWS = 30;
+  const CHUNK_ROWS = 20;
   const EAGER_BLOCKS = 9;
   const unfolded = new SvelteSet<number>();
   const lacks = (side: keyof Row) =>

@@ -38,7 +38,7 @@
               <h2>{headline(run)}</h2>
               <p class="muted small">
                 {t.kind[run.kind]} #{run.id} · {format.dateTime(run.time)}
-                {#if run.proposal_kind}· {words.kind[run.proposal_kind]}{/if}
+                {#if run.proposal_kind && run.operations === 1}· {words.kind[run.proposal_kind]}{/if}
               </p>
             </div>
             {#if run.undone}<Badge icon={Undo2}>{undoneMark(run)}</Badge>{/if}

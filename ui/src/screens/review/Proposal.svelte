@@ -1,19 +1,38 @@
 <script lang="ts">
   import { commands, type QueueEntry } from '$api';
   import { errorFacts, query } from '$app';
-  import { Loaded } from '$kit';
+  import { ErrorState, Loading } from '$kit';
 
   import Changes from './Changes.svelte';
   import { decisionsOfVault } from './decisions.svelte';
   import Verdict from './Verdict.svelte';
 
-  let { entry, onsettled }: { entry: QueueEntry; onsettled: (id: number) => void } = $props();
+  interface Props {
+    entry: QueueEntry;
+    /** The proposal that will probably be wanted next. */
+    next: number | undefined;
+    onsettled: (id: number) => void;
+  }
+
+  let { entry, next, onsettled }: Props = $props();
   const decisions = decisionsOfVault();
   const id = $derived(entry.id);
-  const preview = query(
-    () => commands.reviewPreview({ id, choices: decisions.of(id) }),
-    ['files', 'records'],
+  const ask = (id: number) => commands.reviewPreview({ id, choices: decisions.of(id) });
+  const preview = query(() => ask(id), ['files', 'records']);
+
+  // The next one is worked out while this one is read, and stands in until its own answer is here.
+  let wanted = $state<number>();
+  const ahead = query(() => (wanted === undefined ? undefined : ask(wanted)), ['files', 'records']);
+  const shown = $derived(
+    preview.stale && preview.value?.id !== id && ahead.value?.id === id ? ahead.value : preview.value,
   );
+  $effect(() => {
+    if (preview.stale) return;
+    const upcoming = next;
+    // Not at once: a long answer would hold up the painting of this one.
+    const timer = setTimeout(() => (wanted = upcoming), 60);
+    return () => clearTimeout(timer);
+  });
 
   // The edits were worked out anew and are fewer, so the choices no longer name them.
   $effect(() => {
@@ -22,10 +41,12 @@
   });
 </script>
 
-<Loaded query={preview}>
-  {#snippet children(shown)}
-    {const current = $derived(shown.id === id)}
-    {#key shown.id}<Changes preview={shown} revision={current ? entry.revision : undefined} />{/key}
-    <Verdict preview={shown} {current} stale={preview.stale} {onsettled} />
-  {/snippet}
-</Loaded>
+{#if shown}
+  {const current = $derived(shown.id === id)}
+  {#key shown.id}<Changes preview={shown} revision={current ? entry.revision : undefined} />{/key}
+  <Verdict preview={shown} {current} stale={preview.stale} {onsettled} />
+{:else if preview.error}
+  <ErrorState error={preview.error} retry={preview.refresh} />
+{:else}
+  <Loading />
+{/if}

@@ -13,6 +13,7 @@
   import { t } from './messages';
   import Proposal from './Proposal.svelte';
   import QueueRow from './QueueRow.svelte';
+  import { waiting } from './waiting';
 
   const decisions = decisionsOfVault();
   let shown = $derived<'waiting' | 'rejected'>(route.params.state === 'rejected' ? 'rejected' : 'waiting');
@@ -20,7 +21,10 @@
   let page = $derived(route.params.page?.toString());
   let bulk = $state.raw<QueueEntry[]>();
 
-  const queue = query(() => commands.reviewList({ state: shown, page }), ['files', 'records']);
+  const queue = query(
+    () => (shown === 'waiting' && !page ? waiting() : commands.reviewList({ state: shown, page })),
+    ['files', 'records'],
+  );
   const all = $derived(queue.value?.proposals ?? []);
   const kinds = $derived(
     (Object.keys(words.kind) as ProposalKind[]).filter(
@@ -119,7 +123,7 @@
             {#snippet row(item)}<QueueRow entry={item} touched={decisions.touched(item.id)} />{/snippet}
           </List>
         {/snippet}
-        {#if entry}<Proposal {entry} onsettled={moveOn} />{/if}
+        {#if entry}<Proposal {entry} next={rows[at + 1]?.id} onsettled={moveOn} />{/if}
       </Split>
     {:else if kind || page}
       <EmptyState icon={Inbox} title={t.noMatch} text={t.noMatchMeaning}>

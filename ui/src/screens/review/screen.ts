@@ -1,9 +1,9 @@
 import Inbox from '@lucide/svelte/icons/inbox';
 
-import { commands } from '$api';
 import type { ScreenEntry } from '$app';
 
 import { t } from './messages';
+import { waiting } from './waiting';
 
 export default {
   id: 'review',
@@ -12,5 +12,5 @@ export default {
   icon: Inbox,
   keys: ['g r'],
   load: () => import('./Review.svelte'),
-  count: async () => (await commands.reviewList({})).proposals.length,
+  count: async () => (await waiting()).proposals.length,
 } satisfies ScreenEntry;
