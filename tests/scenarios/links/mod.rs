@@ -76,8 +76,9 @@ fn in_state(answer: &Value, state: &str) -> usize {
     texts(&answer["pages"], "state").into_iter().filter(|its| *its == state).count()
 }
 
+/// The risk of each proposal that waits.
 fn waiting(vault: &Scratch) -> Vec<Value> {
-    vault.bib(&["review", "list"])["proposals"].as_array().unwrap().clone()
+    crate::review::waiting(vault, "risk").as_array().unwrap().clone()
 }
 
 fn decide(vault: &Scratch, decision: &str, answer: &Value) {

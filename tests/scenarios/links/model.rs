@@ -94,16 +94,18 @@ fn a_reply_that_is_cut_off_or_refused_is_never_used() {
         let before = vault.snapshot();
         let _model = FakeModel::answering(move |_| reply.clone()).serving(&mut vault);
         assert_eq!(vault.bib(&["enrich", "--live"])["pages"][0]["state"], "failed");
-        assert_eq!(texts(&waiting(&vault).into(), "risk"), ["blocked"].repeat(blocked));
+        assert_eq!(waiting(&vault), ["blocked"].repeat(blocked));
         assert_eq!(vault.snapshot(), before);
     }
 }
 
 #[test]
-fn a_rejected_key_is_an_error_and_ranking_asks_no_model() {
+fn a_rejected_key_is_an_error_and_the_free_part_asks_no_model() {
     let mut vault = garden();
     let model = FakeModel::answering(|_| Reply::status(401)).serving(&mut vault);
     candidates(&vault, &["watering.md"]);
+    assert_eq!(in_state(&vault.bib(&["enrich", "--no-model"]), "proposed"), 1);
     assert!(model.requests().is_empty());
+    vault.write("more.md", "Text on the river weir.\n");
     assert_eq!(vault.error(&["enrich"])["error"]["code"], "key_rejected");
 }

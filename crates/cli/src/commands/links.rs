@@ -40,6 +40,9 @@ pub enum Command {
         /// Go on from the `next_cursor` of an earlier answer
         #[arg(long)]
         cursor: Option<String>,
+        /// Let the ranker alone choose, even if a model is set up
+        #[arg(long)]
+        no_model: bool,
     },
     /// Rank the pages that a page could link to, with reasons; asks no model
     #[command(after_help = "Examples:
@@ -97,9 +100,10 @@ impl Command {
     pub fn run(self, cx: &Context) -> Result<()> {
         let vault = cx.vault()?;
         match self {
-            Self::Enrich { pages, live, limit, linked, cursor } => {
+            Self::Enrich { pages, live, limit, linked, cursor, no_model } => {
                 let scope = if linked { EnrichScope::Linked } else { EnrichScope::Unlinked };
-                let request = EnrichRequest { dry_run: !live, limit, cursor, scope, pages, brief: false };
+                let request =
+                    EnrichRequest { dry_run: !live, limit, cursor, scope, pages, brief: false, no_model };
                 let answer = cx.job(|job| enrich::enrich_approved(&vault, request, job))?;
                 match answer.fault() {
                     Some(fault) => Err(fault.clone().into()),

@@ -86,7 +86,7 @@ impl Origin for LinksCause {
 
     fn redraft(&self, vault: &Vault, _path: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
         let pinned = vault.memo::<Pinned>().0.lock().unwrap_or_else(PoisonError::into_inner).upgrade();
-        let edits = match pinned {
+        let edits = match pinned.filter(|wiki| self.links.iter().all(|link| wiki.id(&link.page).is_some())) {
             Some(wiki) => self.edits(text, wiki.resolver()),
             None => self.edits(text, &*wiki::resolver(vault)?),
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -42,8 +42,8 @@ pub enum LinkMarkup {
 )]
 pub struct LinkSpelling {
     pub markup: LinkMarkup,
-    /// The path from the vault's root, even where the name would do.
-    pub whole_path: bool,
+    /// A path is written even where the name would do, starting so many folders below the vault's root.
+    pub path_from: Option<u8>,
     pub extension: bool,
     /// A wikilink shows the page's title.
     pub labelled: bool,
@@ -70,9 +70,12 @@ impl LinkStyle {
         };
         let in_text = spelling(LinkPlace::Body).unwrap_or_default();
         let in_related = spelling(LinkPlace::Related).unwrap_or(match in_text.markup {
-            LinkMarkup::Markdown => {
-                LinkSpelling { markup: LinkMarkup::Bare, whole_path: true, extension: true, labelled: false }
-            }
+            LinkMarkup::Markdown => LinkSpelling {
+                markup: LinkMarkup::Bare,
+                path_from: Some(0),
+                extension: true,
+                labelled: false,
+            },
             _ => LinkSpelling { labelled: false, ..in_text },
         });
         let lists = |key| {
@@ -136,9 +139,11 @@ impl LinkSpelling {
                 LinkKind::Bare => LinkMarkup::Bare,
                 LinkKind::Markdown => LinkMarkup::Markdown,
             };
+            let depth = |path: &str| path.matches('/').count();
+            let left_out = target.map_or(0, |target| depth(target).saturating_sub(depth(&link.target)));
             is_page.then(|| Self {
                 markup,
-                whole_path: link.target.contains('/'),
+                path_from: link.target.contains('/').then_some(left_out as u8),
                 extension: link.target.ends_with(".md"),
                 labelled: text[link.range.clone()].contains('|'),
             })
@@ -154,7 +159,8 @@ impl LinkSpelling {
         };
         Some(Self {
             markup,
-            whole_path: most(|it| it.whole_path),
+            path_from: commonest(all.iter().filter_map(|it| it.path_from))
+                .filter(|_| most(|it| it.path_from.is_some())),
             extension: most(|it| it.extension),
             labelled: most(|it| it.labelled),
         })
@@ -162,48 +168,33 @@ impl LinkSpelling {
 
     /// A link in `from` that reaches `to`: in this spelling if that does, or else in the nearest that does.
     pub fn write(self, from: &VaultPath, to: &VaultPath, title: &str, resolver: &Resolver) -> Option<String> {
-        const UNSAFE: &AsciiSet = &CONTROLS
-            .add(b' ')
-            .add(b'%')
-            .add(b'#')
-            .add(b'?')
-            .add(b'(')
-            .add(b')')
-            .add(b'<')
-            .add(b'>')
-            .add(b':')
-            .add(b'&')
-            .add(b'[')
-            .add(b']')
-            .add(b'|');
-        let label = title
-            .replace(['[', ']', '|', '\\', '`', '<', '>', '%', '$'], " ")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
-        let name = resolver.link_text(from, to).map(|shortest| {
-            let name = if self.whole_path { &to[..to.len() - ".md".len()] } else { &shortest };
-            [if self.extension { format!("{name}.md") } else { name.to_owned() }, shortest.clone()]
-        });
-        let names =
-            name.into_iter().flatten().filter(|_| self.markup != LinkMarkup::Markdown).map(|name| match self
-                .markup
-            {
+        let label = title.replace(['[', ']', '|', '\\', '`', '<', '>', '%', '$'], " ");
+        let label = label.split_whitespace().collect::<Vec<_>>().join(" ");
+        let marked_up = |name: &str| {
+            let name = name.strip_suffix(".md").unwrap_or(name);
+            let name = if self.extension { format!("{name}.md") } else { name.to_owned() };
+            match self.markup {
                 LinkMarkup::Bare => name,
                 _ if self.labelled && !label.is_empty() && label != name => format!("[[{name}|{label}]]"),
                 _ => format!("[[{name}]]"),
-            });
-        let mut address = String::new();
-        for c in resolve::relative(from.folder(), to).chars() {
-            if c.is_alphanumeric() {
-                address.push(c)
-            } else {
-                address.extend(utf8_percent_encode(&c.to_string(), UNSAFE))
             }
-        }
+        };
+        let shortest = resolver.link_text(from, to).filter(|_| self.markup != LinkMarkup::Markdown);
+        let path = self.path_from.and_then(|depth| to.splitn(usize::from(depth) + 1, '/').last());
+        let path = path.filter(|path| shortest.is_some() && resolver.namesakes(path).count() == 1);
+        let markdown = format!("[{label}]({})", address(&resolve::relative(from.folder(), to)));
         let reaches = |written: &String| {
             Link::from_entry(written).and_then(|link| resolver.resolve_link(from, &link)) == Some(to)
         };
-        names.chain([format!("[{label}]({address})")]).find(reaches)
+        path.into_iter().chain(shortest.as_deref()).map(marked_up).chain([markdown]).find(reaches)
     }
+}
+
+/// A path as a Markdown link's destination. Letters of any script stay readable.
+fn address(path: &str) -> String {
+    let encoded = |c: char| match c {
+        _ if c.is_alphanumeric() || "/.-_".contains(c) => c.to_string(),
+        _ => utf8_percent_encode(&c.to_string(), NON_ALPHANUMERIC).to_string(),
+    };
+    path.chars().map(encoded).collect()
 }

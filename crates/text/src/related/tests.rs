@@ -131,6 +131,46 @@ fn a_link_reaches_its_page_whatever_the_name() {
 }
 
 #[test]
+fn paths_start_where_the_vault_starts_them() {
+    let others = [("wiki/a/other.md", "[[b/azud]]")];
+    assert!(linked("Text.\n", "wiki/b/azud.md", &others).ends_with("- [[b/azud]]\n"));
+}
+
+#[test]
+fn linking_any_page_only_inserts() {
+    const KEYS: [&str; 7] =
+        ["a: 0070 # c", "related:", "t: |\n  related: []", "# é", "l:\n- x", "", "m: {related: [q]}"];
+    const LINES: [&str; 14] = [
+        "",
+        "# T",
+        "## See also",
+        "### Sub",
+        "- a",
+        "  - b",
+        "1. c",
+        "```",
+        "---",
+        "===",
+        "> q",
+        "<div>",
+        "| a |",
+        "Ñ  ",
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let keys: String = KEYS.iter().filter(|_| random.bool()).map(|key| format!("{key}\n")).collect();
+        let body: Vec<_> = (0..random.usize(0..8)).map(|_| LINES[random.usize(..LINES.len())]).collect();
+        let bom = if random.bool() { "\u{feff}" } else { "" };
+        let text = format!("{bom}---\n{keys}---\n{}", body.join("\n"))
+            .replace('\n', ["\n", "\r\n"][random.usize(..2)]);
+        let result = linked(&text, "azud.md", &[]);
+        let mut written = result.chars();
+        assert!(text.chars().all(|c| written.any(|other| other == c)), "{text:?} became {result:?}");
+        assert_eq!(Page::parse(&result).related().count(), 1, "{result:?}");
+    }
+}
+
+#[test]
 fn a_section_keeps_what_it_holds() {
     for (before, after) in [
         ("## See also\n\n* a\n  * b\n\n## Next\n", "## See also\n\n* a\n  * b\n* [[azud]]\n\n## Next\n"),

@@ -43,6 +43,8 @@ pub struct EnrichRequest {
     pub pages: Vec<String>,
     /// List only the pages that this run reached and has something to say of, and not every eligible page.
     pub brief: bool,
+    /// Let the ranker alone choose, even if a model is set up.
+    pub no_model: bool,
 }
 
 impl Default for EnrichRequest {
@@ -54,6 +56,7 @@ impl Default for EnrichRequest {
             scope: EnrichScope::Unlinked,
             pages: Vec::new(),
             brief: false,
+            no_model: false,
         }
     }
 }
@@ -124,7 +127,6 @@ pub enum EnrichStop {
     Cancelled,
     /// A cap, or a fault of the key or the server.
     Model {
-        #[schemars(with = "serde_json::Value")]
         error: ModelError,
         message: String,
     },

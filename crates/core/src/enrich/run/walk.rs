@@ -40,8 +40,8 @@ pub fn walk(
     (pages, start): (&[PageId], usize),
     job: &Job,
 ) -> Result<(Enrichment, usize)> {
-    let (gate, proposer, spent) =
-        (Gate::open(vault, job)?, Proposer::new(vault, wiki, rules), job.progress().cost_usd);
+    let gate = if request.no_model { None } else { Gate::open(vault, job)? };
+    let (proposer, spent) = (Proposer::new(vault, wiki, rules), job.progress().cost_usd);
     let waiting = memory::waiting(vault)?;
     let report = |id: &PageId| {
         let page = wiki.pages()[*id].path.clone();
