@@ -107,5 +107,5 @@ fn a_rejected_key_is_an_error_and_the_free_part_asks_no_model() {
     assert_eq!(in_state(&vault.bib(&["enrich", "--no-model"]), "proposed"), 1);
     assert!(model.requests().is_empty());
     vault.write("more.md", "Text on the river weir.\n");
-    assert_eq!(vault.error(&["enrich"])["error"]["code"], "key_rejected");
+    assert_eq!(vault.error(&["enrich"])["stopped"]["error"]["code"], "key_rejected");
 }

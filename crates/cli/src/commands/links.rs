@@ -105,10 +105,9 @@ impl Command {
                 let request =
                     EnrichRequest { dry_run: !live, limit, cursor, scope, pages, brief: false, no_model };
                 let answer = cx.job(|job| enrich::enrich_approved(&vault, request, job))?;
-                match answer.fault() {
-                    Some(fault) => Err(fault.clone().into()),
-                    None => cx.show(&answer, show_enrichment),
-                }
+                cx.show(&answer, show_enrichment)?;
+                answer.fault().into_iter().for_each(|fault| cx.fail(&fault.clone().into()));
+                Ok(())
             }
             Self::Related { pages, top, to, all: _ } => {
                 let direction = if to { LinkDirection::To } else { LinkDirection::From };
@@ -191,8 +190,8 @@ fn show_enrichment(screen: &mut Screen, answer: &Enrichment) {
             screen.line(format!("The queue is full. Suggest more with `bib enrich --limit {QUEUE_LIMIT}`."))
         }
         Some(EnrichStop::Limit | EnrichStop::Cancelled) => screen.line("Run it again to go on."),
-        Some(EnrichStop::Model { message, .. }) => screen.line_in(WARN, message),
-        None => screen,
+        Some(EnrichStop::Model { error, message }) if error.is_pause() => screen.line_in(WARN, message),
+        Some(EnrichStop::Model { .. }) | None => screen,
     };
     match answer.operation {
         Some(operation) => screen.line(format!("`bib undo {operation}` takes this run back.")),
