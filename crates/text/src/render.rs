@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd, TextMergeWithOffset, html};
 
-use crate::page::{FrontMatter, Heading, LineCounter, Link, MARKDOWN, block_id_at_end};
+use crate::page::{FrontMatter, Heading, LineCounter, Link, MARKDOWN, block_id_at_end, comments};
 
 /// Where a link leads.
 pub enum Destination<'a> {
@@ -114,7 +114,8 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
                 safe.extend(id.map(|id| raw(format!("<span data-block=\"{id}\"></span>"))));
             }
             other => {
-                in_code = is_in_code(&other, in_code);
+                in_code = matches!(other, Event::Start(Tag::CodeBlock(_)))
+                    || (in_code && other != Event::End(TagEnd::CodeBlock));
                 safe.push(other);
             }
         }
@@ -126,10 +127,6 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
 
 fn raw<'e>(html: impl Into<String>) -> Event<'e> {
     Event::InlineHtml(html.into().into())
-}
-
-fn is_in_code(event: &Event, before: bool) -> bool {
-    matches!(event, Event::Start(Tag::CodeBlock(_))) || (before && *event != Event::End(TagEnd::CodeBlock))
 }
 
 fn escaped(text: &str) -> String {
@@ -220,21 +217,11 @@ fn without_html_comments(html: &str) -> String {
 
 /// Drops `%% comments %%` outside code, but not their line ends, so that headings keep their line numbers.
 fn without_comments(body: &str) -> String {
-    let mut signs = Vec::new();
-    let mut in_code = false;
-    for (event, range) in Parser::new_ext(body, MARKDOWN).into_offset_iter() {
-        in_code = is_in_code(&event, in_code);
-        if !in_code && matches!(event, Event::Text(_) | Event::Html(_)) {
-            signs.extend(body[range.clone()].match_indices("%%").map(|(at, _)| range.start + at));
-        }
-    }
     let (mut kept, mut at) = (String::with_capacity(body.len()), 0);
-    for &[opening, closing] in signs.as_chunks().0 {
-        if at <= opening && opening < closing {
-            kept.push_str(&body[at..opening]);
-            kept.extend(body[opening..closing].matches('\n'));
-            at = closing + 2;
-        }
+    for comment in comments(body) {
+        kept.push_str(&body[at..comment.start]);
+        at = comment.end;
+        kept.extend(body[comment].matches('\n'));
     }
     kept + &body[at..]
 }

@@ -12,7 +12,7 @@ fn approve_all(vault: &Scratch, fixes: &Value) {
 
 #[test]
 fn certain_fixes_are_proposals_that_converge_and_can_be_undone() {
-    let page = "\u{feff}---\r\nrelated: [concept—huerto] # keep\r\n---\r\n[[concept—huerto#H|H]] [[el aljibe]] [p](viejo/pozo.md) `[[el aljibe]]`\r\n\r\n[[pozzo]] [[C]] [[tema-2]]\r\n";
+    let page = "\u{feff}---\r\nrelated: [concept—huerto] # keep\r\n---\r\n[[concept—huerto#H|H]] [[el aljibe]] [p](./pozo.md) `[[el aljibe]]`\r\n\r\n[[pozzo]] [[C]] [[tema-2]] [[raw/tema-1]]\r\n";
     let vault = vault(&[
         ("a.md", page),
         ("concept--huerto.md", "# H"),
@@ -26,14 +26,15 @@ fn certain_fixes_are_proposals_that_converge_and_can_be_undone() {
     approve_all(&vault, &fixes);
     assert_eq!(
         vault.read("a.md"),
-        "\u{feff}---\r\nrelated: [concept--huerto] # keep\r\n---\r\n[[concept--huerto#H|H]] [[pozo|el aljibe]] [p](agua%20fría/pozo.md) `[[el aljibe]]`\r\n\r\n[[pozzo]] [[C]] [[tema-2]]\r\n"
+        "\u{feff}---\r\nrelated: [concept--huerto] # keep\r\n---\r\n[[concept--huerto#H|H]] [[pozo|el aljibe]] [p](agua%20fría/pozo.md) `[[el aljibe]]`\r\n\r\n[[pozzo]] [[C]] [[tema-2]] [[raw/tema-1]]\r\n"
     );
     assert_eq!(
         each(&findings(&vault, "broken-link"), "message"),
         [
             "\"pozzo\" does not exist. Did you mean \"agua fría/pozo.md\"?",
             "\"C\" does not exist. Did you mean \"C++.md\"?",
-            "\"tema-2\" does not exist."
+            "\"tema-2\" does not exist.",
+            "\"raw/tema-1\" does not exist. Did you mean \"tema-1.md\"?"
         ]
     );
     assert_eq!(each(&vault.bib(&["lint", "--fix"])["proposals"], "page"), [""; 0]);

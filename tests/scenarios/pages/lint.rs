@@ -30,6 +30,13 @@ fn a_markdown_link_that_github_resolves_is_not_broken() {
 }
 
 #[test]
+fn links_that_are_commented_out_are_not_checked() {
+    let vault = vault(&[("a.md", "%% [[uno]]\n\n![[a#dos]] %% `%%` [[tres]] %% [[cuatro]]")]);
+    let found = vault.bib(&["lint", "--rule", "broken-link,broken-anchor"]);
+    assert_eq!(each(&found["findings"], "target"), ["tres", "cuatro"]);
+}
+
+#[test]
 fn headings_and_blocks_are_checked_as_obsidian_and_github_name_them() {
     let links = "[[b#¿Qué es?]] [[b#qué es#Uso]] [x](b.md#qu%C3%A9-es) [x](b.md#uso-1) [x](b.md#eje) [x](b.md#L3) [[b#^ID]]\n\n\
                  [[b#Que es]] [[b#Uso#Qué es]] [[b#^otro]] [[#Nada]]";
@@ -111,13 +118,9 @@ fn a_page_is_stale_from_a_later_commit_of_its_source_until_it_is_edited() {
     vault.write("src/pump.rs", "2");
     vault.remove("src/old.rs");
     vault.commit("Prime the pump");
-    let found = stale();
-    assert!(
-        found.len() == 2
-            && found[0].contains("src/old.rs was deleted")
-            && found[1].contains("Prime the pump"),
-        "{found:?}"
-    );
+    let found = stale().concat();
+    assert!(found.starts_with("Its source src/old.rs was deleted"), "{found}");
+    assert!(found.ends_with("Prime the pump). 1 more changed too."), "{found}");
     vault.write("wiki/a.md", format!("{page}Primed."));
     assert_eq!(stale(), [""; 0]);
     vault.write("wiki/notes.md", "2");

@@ -67,12 +67,14 @@ pub enum LintProblem {
         key: String,
         value: String,
     },
+    /// The source that changed last. `others` changed after the page too.
     SourceChanged {
         source: String,
         deleted: bool,
         commit: String,
         subject: String,
         time: Millis,
+        others: Vec<String>,
     },
     /// `others` holds the first few of the `count` other pages.
     DuplicateTitle {
@@ -206,10 +208,11 @@ impl fmt::Display for LintFinding {
             LintProblem::UnknownValue { key, value } => {
                 write!(f, "\"{value}\" is not a {key} that bibliotecario.toml lists.")
             }
-            LintProblem::SourceChanged { source, deleted, commit, subject, time } => {
+            LintProblem::SourceChanged { source, deleted, commit, subject, time, others } => {
                 let (how, day) =
                     (if *deleted { "was deleted" } else { "changed" }, clock::local(*time).date());
-                write!(f, "Its source {source} {how} on {day}, after this page ({commit:.7} {subject}).")
+                write!(f, "Its source {source} {how} on {day}, after this page ({commit:.7} {subject}).")?;
+                if others.is_empty() { Ok(()) } else { write!(f, " {} more changed too.", others.len()) }
             }
             LintProblem::DuplicateTitle { title, others, count } => {
                 let first = others.first().map_or("", VaultPath::as_str);

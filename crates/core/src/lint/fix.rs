@@ -228,7 +228,10 @@ impl FixCause {
         }
         let rewriter = Rewriter::new(text, &page);
         let mut by_target: HashMap<&str, Vec<&Link>> = HashMap::default();
-        page.links.iter().for_each(|link| by_target.entry(&link.target).or_default().push(link));
+        page.links
+            .iter()
+            .filter(|link| !link.commented)
+            .for_each(|link| by_target.entry(&link.target).or_default().push(link));
         let links_to = |target: &str| by_target.get(target).into_iter().flatten();
         let mut replacements: Vec<Replacement> = Vec::new();
         for repair in &self.repairs {

@@ -89,11 +89,14 @@ impl<'a> Names<'a> {
         let strong = found.iter().filter(|(likeness, _)| *likeness <= LintLikeness::SameName).count();
         // Every folder has one of these, so the one that exists says little about the one that does not.
         let is_generic = matches!(key.as_str(), "readme" | "index" | "license" | "changelog");
+        let certain = strong == 1
+            && !is_generic
+            && (found[0].0 == LintLikeness::Alias || lies_in_folders_of(whole, found[0].1));
         let suggestions = found
             .into_iter()
             .take(MOST)
             .map(|(likeness, file)| LintSuggestion { value: file.into(), likeness });
-        (suggestions.collect(), strong == 1 && !is_generic)
+        (suggestions.collect(), certain)
     }
 
     fn near(&self, key: &str) -> Vec<String> {
@@ -108,6 +111,14 @@ impl<'a> Names<'a> {
         let close = neighbours(&self.forwards, key.as_bytes()).cloned().chain(by_end);
         close.filter_map(|other| String::from_utf8(other).ok()).filter(|other| is_slip(key, other)).collect()
     }
+}
+
+/// Whether `file` lies in each folder that `link` names, at whatever depth. A `raw/paper` that is missing is not
+/// the `wiki/paper` written about it.
+fn lies_in_folders_of(link: &str, file: &str) -> bool {
+    let mut actual = file.rsplit('/').skip(1);
+    let mut named = link.rsplit('/').skip(1).filter(|folder| !matches!(*folder, "" | "." | ".."));
+    named.all(|folder| actual.any(|other| differ_in_separators(folder, other)))
 }
 
 fn without_md(name: &str) -> &str {

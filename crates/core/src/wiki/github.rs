@@ -32,7 +32,7 @@ const GITHUB_PAGES: [&str; 16] = [
 
 /// Whether `link`, in the page `from`, leads nowhere. Lint's `broken-link` rule judges alike.
 pub fn is_broken(vault: &Vault, resolver: &Resolver, from: &VaultPath, link: &Link) -> bool {
-    resolver.follow(from, link).is_none() && !GitHubView::of(vault).resolves(from, link)
+    !link.commented && resolver.follow(from, link).is_none() && !GitHubView::of(vault).resolves(from, link)
 }
 
 pub(crate) struct GitHubView<'a> {

@@ -1,7 +1,8 @@
 //! The headings, links, tags and anchors of a page's text.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
 
+use memchr::memmem::Finder;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::{Heading, LineCounter, Link, Page};
@@ -13,14 +14,21 @@ pub(crate) const MARKDOWN: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_WIKILINKS);
 
-pub(super) fn read(text: &str, page: &mut Page) {
+static COMMENT_SIGN: LazyLock<Finder> = LazyLock::new(|| Finder::new("%%"));
+
+/// Fills in `page`, and returns where its `%% comments %%` are.
+pub(super) fn read(text: &str, page: &mut Page) -> Vec<Range<usize>> {
     let start = page.body_start;
     let mut lines = LineCounter::new(text);
     let mut heading: Option<Heading> = None;
     let mut in_code = false;
     let mut links_open = 0;
+    let mut signs = Vec::new();
     for (event, range) in Parser::new_ext(&text[start..], MARKDOWN).into_offset_iter() {
         let range = start + range.start..start + range.end;
+        if !in_code && matches!(event, Event::Text(_) | Event::Html(_)) {
+            signs.extend(COMMENT_SIGN.find_iter(text[range.clone()].as_bytes()).map(|at| range.start + at));
+        }
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
                 let written = &text[range.clone()];
@@ -66,6 +74,13 @@ pub(super) fn read(text: &str, page: &mut Page) {
         }
     }
     close_sections(&mut page.headings);
+    // The parser can repeat the label of a malformed wikilink.
+    signs.dedup_by(|next, kept| *next < *kept + 2);
+    for link in &mut page.links {
+        let before = signs.partition_point(|&sign| sign < link.range.start);
+        link.commented = before % 2 == 1 && before < signs.len();
+    }
+    signs.as_chunks().0.iter().map(|&[opening, closing]| opening..closing + 2).collect()
 }
 
 impl Link {

@@ -14,6 +14,8 @@ pub struct Link {
     pub place: LinkPlace,
     /// Written with a leading `!`.
     pub embed: bool,
+    /// Inside a `%% comment %%`, where no reader sees it.
+    pub commented: bool,
     /// As written, without label or `#part`. Empty for a link within the page.
     pub target: String,
     /// What follows the first `#`, percent-decoded: a heading, or `^block`.
@@ -91,7 +93,16 @@ impl Link {
 
     fn new(kind: LinkKind, target: &str, part: &str) -> Self {
         let part = (!part.is_empty()).then(|| part.to_owned());
-        Self { kind, place: LinkPlace::Body, embed: false, target: target.into(), part, line: 0, range: 0..0 }
+        Self {
+            kind,
+            place: LinkPlace::Body,
+            embed: false,
+            commented: false,
+            target: target.into(),
+            part,
+            line: 0,
+            range: 0..0,
+        }
     }
 }
 

@@ -151,6 +151,11 @@ impl Heading {
     }
 }
 
+/// Where the `%% comments %%` of a body are. Signs in code do not count.
+pub(crate) fn comments(body: &str) -> Vec<Range<usize>> {
+    body::read(body, &mut Page::default())
+}
+
 /// What is compared when a link names a heading.
 pub fn heading_key(text: &str) -> String {
     name_key(text).chars().filter(|c| c.is_alphanumeric()).collect()

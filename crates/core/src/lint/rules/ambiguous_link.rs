@@ -1,4 +1,4 @@
-use super::{Check, Found, LintRule, LintSeverity, Rule};
+use super::{Check, Found, LintRule, LintSeverity, Rule, shown_links};
 use crate::{
     Result,
     lint::{LintLikeness, LintProblem, LintSuggestion},
@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(check: &Check) -> Result<Vec<Found>> {
     Ok(check.each_page(|_, page| {
-        page.links().filter_map(move |(link, target)| {
+        shown_links(page).filter_map(move |(link, target)| {
             let opens = check.wiki.file(target.filter(|target| target.ambiguous)?);
             let path = link.path();
             let namesakes = check.wiki.resolver().namesakes(&path);

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use bib_text::page::{Link, LinkKind, Page, heading_key};
 use foldhash::HashSet;
 
-use super::{Check, Found, LintRule, LintSeverity, Rule};
+use super::{Check, Found, LintRule, LintSeverity, Rule, shown_links};
 use crate::{
     Result,
     lint::{
@@ -28,7 +28,7 @@ fn check(check: &Check) -> Result<Vec<Found>> {
     let pages = check.wiki.pages();
     let places: &Vec<OnceLock<_>> = &pages.iter().map(|_| OnceLock::new()).collect();
     Ok(check.each_page(|_, page| {
-        page.links().filter_map(move |(link, target)| {
+        shown_links(page).filter_map(move |(link, target)| {
             let (part, id) = (link.part.as_ref()?, target?.page()?);
             let (file, target) = (&pages[id].path, &*pages[id].page);
             if lands(link, part, target, places[id].get_or_init(|| places_in(target))) {
@@ -81,7 +81,8 @@ fn alike(part: &str, page: &Page) -> Vec<LintSuggestion> {
     let is_alike = |other: String| {
         let (short, long) = if typed.len() < other.len() { (&typed, &other) } else { (&other, &typed) };
         short == long
-            || (short.len() >= 5 && short.len() * 3 >= long.len() && long.contains(short))
+            || (short.len() >= 5
+                && (long.starts_with(short) || (short.len() * 3 >= long.len() && long.contains(short))))
             || is_slip(&typed, &other)
     };
     let headings =

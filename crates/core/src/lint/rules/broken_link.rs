@@ -1,7 +1,7 @@
 use bib_text::resolve::join;
 use rayon::prelude::*;
 
-use super::{Check, Found, LintRule, LintSeverity, Rule};
+use super::{Check, Found, LintRule, LintSeverity, Rule, shown_links};
 use crate::{
     Result,
     lint::{LintProblem, meant::Names},
@@ -13,7 +13,7 @@ pub(super) const RULE: Rule = Rule {
     severity: LintSeverity::Error,
     what: "A link, an embed or an entry of `related` that leads to no file. A Markdown link counts only if GitHub would not resolve it either.",
     why: "Readers and models follow links to find context. In Obsidian, a click on a broken one creates an empty page.",
-    remedy: "Point it at the page meant, write that page, or remove the link. The fix is certain when one file fits by its dashes and spaces, by an alias, or by its name in another folder.",
+    remedy: "Point it at the page meant, write that page, or remove the link. The fix is certain when one file fits by its dashes and spaces, by an alias, or by having moved into a subfolder.",
     check,
 };
 
@@ -21,7 +21,7 @@ fn check(check: &Check) -> Result<Vec<Found>> {
     let github = GitHubView::of(check.vault);
     let broken = check.each_page(|_, page| {
         let unresolved =
-            page.links().filter(|(_, target)| target.is_none()).map(move |(link, _)| (page, link));
+            shown_links(page).filter(|(_, target)| target.is_none()).map(move |(link, _)| (page, link));
         unresolved.filter(|(page, link)| !github.resolves(&page.path, link))
     });
     if broken.is_empty() {

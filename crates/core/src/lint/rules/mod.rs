@@ -13,7 +13,7 @@ mod page_type;
 mod stale_page;
 mod unreadable_page;
 
-use bib_text::{VaultPath, fold::name_key};
+use bib_text::{VaultPath, fold::name_key, page::Link};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ use crate::{
     Result, Vault,
     config::Config,
     review,
-    wiki::{PageId, Wiki, WikiPage},
+    wiki::{LinkTarget, PageId, Wiki, WikiPage},
 };
 
 pub(super) const ALL: [&Rule; 11] = [
@@ -98,6 +98,11 @@ impl<'a> Check<'a> {
             .flat_map_iter(|(id, page)| check(id, page))
             .collect()
     }
+}
+
+/// A link is often commented out because its target does not exist yet.
+fn shown_links(page: &WikiPage) -> impl Iterator<Item = (&Link, Option<LinkTarget>)> {
+    page.links().filter(|(link, _)| !link.commented)
 }
 
 /// A page that is kept only for the record need not be linked or up to date.

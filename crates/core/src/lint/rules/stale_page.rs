@@ -35,21 +35,17 @@ fn check(check: &Check) -> Result<Vec<Found>> {
         let Some((written, version)) = changes.get(&repository.path_of(&page.path)) else { continue };
         let later =
             sources.iter().filter_map(|path| changes.get_key_value(path)).filter(|(_, (at, _))| at < written);
-        let later: Vec<_> = later.collect();
-        if later.is_empty() || is_edited(check, page, version) {
-            continue;
-        }
-        findings.extend(later.into_iter().map(|(source, (_, change))| {
+        let mut later: Vec<_> = later.collect();
+        later.sort_by_key(|(_, (at, _))| *at);
+        if let [(source, (_, change)), others @ ..] = &later[..]
+            && !is_edited(check, page, version)
+        {
             let PathVersion { commit, time, subject, blob } = change.clone();
-            let problem = LintProblem::SourceChanged {
-                source: source.clone(),
-                deleted: blob.is_none(),
-                commit,
-                subject,
-                time,
-            };
-            Found::at_property(page, "sources", problem)
-        }));
+            let (source, deleted) = (source.to_string(), blob.is_none());
+            let others = others.iter().map(|(source, _)| source.to_string()).collect();
+            let problem = LintProblem::SourceChanged { source, deleted, commit, subject, time, others };
+            findings.push(Found::at_property(page, "sources", problem));
+        }
     }
     Ok(findings)
 }
