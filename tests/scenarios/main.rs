@@ -9,6 +9,7 @@ mod mirror;
 mod model;
 mod pages;
 mod review;
+mod systems;
 
 use bib_testkit::Scratch;
 

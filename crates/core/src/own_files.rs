@@ -3,7 +3,7 @@
 
 use std::{
     fs::{self, File},
-    io::Write,
+    io::{self, ErrorKind, Write},
     path::Path,
 };
 
@@ -40,11 +40,30 @@ pub fn save_cache(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes, |_| Ok(()))
 }
 
-fn replace(path: &Path, bytes: &[u8], settle: fn(&File) -> std::io::Result<()>) -> Result<()> {
+fn replace(path: &Path, bytes: &[u8], settle: fn(&File) -> io::Result<()>) -> Result<()> {
     let folder = folder_of(path)?;
     let mut file = tempfile::NamedTempFile::new_in(folder).at(path)?;
     file.write_all(bytes).and_then(|()| settle(file.as_file())).at(path)?;
-    file.persist(path).map(drop).map_err(|error| error.error).at(path)
+    // Unlike `persist`, `fs::rename` can replace a file that another process is reading on Windows.
+    let (_, written) = file.keep().map_err(|error| error.error).at(path)?;
+    once_let_go(|| fs::rename(&written, path)).inspect_err(|_| _ = fs::remove_file(&written)).at(path)
+}
+
+/// On Windows a virus scanner, an indexer or a sync client may hold a file for a moment, so this tries for a second.
+pub(crate) fn once_let_go<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows)
+            && (error.kind() == ErrorKind::PermissionDenied
+                || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    for pause in [10, 30, 100, 300, 600] {
+        match attempt() {
+            Err(error) if is_held(&error) => std::thread::sleep(std::time::Duration::from_millis(pause)),
+            done => return done,
+        }
+    }
+    attempt()
 }
 
 fn folder_of(path: &Path) -> Result<&Path> {
@@ -55,14 +74,14 @@ fn folder_of(path: &Path) -> Result<&Path> {
 /// Removes a file or a whole folder, if it exists.
 pub fn remove(path: &Path) -> Result<()> {
     match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         done => done.at(path),
     }
 }
 
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     folder_of(to)?;
-    fs::rename(from, to).at(from)
+    once_let_go(|| fs::rename(from, to)).at(from)
 }
 
 /// A lock between processes and threads, held until it is dropped or its process dies.

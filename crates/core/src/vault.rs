@@ -9,7 +9,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use bib_text::{VaultPath, lines};
+use bib_text::{VaultPath, fold::name_key, lines};
 
 use crate::{
     Error, Home, Result,
@@ -121,6 +121,21 @@ impl Vault {
             }
         }
         Ok(place)
+    }
+
+    /// A typed path as the disk spells it, where the two differ only in case or in NFC and NFD. Windows and macOS
+    /// would open the file by either, and it would then have two names in the history.
+    pub fn spelled(&self, typed: &VaultPath) -> VaultPath {
+        let mut parts: Vec<String> = Vec::new();
+        for part in typed.split('/') {
+            let siblings = self.root.join(parts.join("/")).read_dir().into_iter().flatten().flatten();
+            let names = siblings.filter_map(|sibling| sibling.file_name().into_string().ok());
+            let key = name_key(part);
+            let twins =
+                <[String; 1]>::try_from(names.filter(|name| name_key(name) == key).collect::<Vec<_>>());
+            parts.push(twins.map_or_else(|_| part.to_owned(), |[only]| only));
+        }
+        VaultPath::new(&parts.join("/")).unwrap_or_else(|_| typed.clone())
     }
 
     /// A file's text exactly as it is stored, BOM included.

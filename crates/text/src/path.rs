@@ -81,7 +81,8 @@ fn is_ordinary(part: &str) -> bool {
     // Windows drops trailing dots and spaces, knows `.git` as `GIT~1`, and reads `:` as a drive or a stream.
     let name = part.trim_end_matches(['.', ' ']);
     let is_git = name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1");
-    !(name.is_empty() || is_git || part.contains('\0') || (cfg!(windows) && part.contains(':')))
+    let is_alias = cfg!(windows) && (name != part || part.contains(':'));
+    !(name.is_empty() || is_git || is_alias || part.contains('\0'))
 }
 
 impl Deref for VaultPath {
@@ -126,7 +127,7 @@ mod tests {
     #[test]
     fn names_that_windows_forbids_are_not_portable() {
         for typed in ["what?.md", "con.md", "a/LPT1.md", "notes./a.md", "a|b.md"] {
-            assert!(!VaultPath::new(typed).unwrap().is_portable(), "{typed}");
+            assert!(!VaultPath::new(typed).is_ok_and(|path| path.is_portable()), "{typed}");
         }
         assert!(VaultPath::new("guías/console v1.2.md").unwrap().is_portable());
     }

@@ -9,7 +9,7 @@ pub mod mirror;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bib_text::{VaultPath, lines};
+use bib_text::{VaultPath, fold::name_key, lines};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
@@ -95,7 +95,7 @@ fn subfolder<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option
 }
 
 /// Path patterns in the manner of `.gitignore`: one with no inner `/` matches at any depth, and a folder
-/// stands for all that it holds. Case is ignored.
+/// stands for all that it holds. Case is ignored, and so is the difference between NFC and NFD.
 #[derive(Clone, Debug, Default, specta::Type)]
 #[specta(type = Vec<String>)]
 pub struct Patterns {
@@ -108,20 +108,20 @@ impl Patterns {
         let written: Vec<String> = written.into_iter().map(Into::into).collect();
         let mut set = GlobSetBuilder::new();
         for pattern in &written {
-            let pattern = pattern.replace('\\', "/");
+            let pattern = name_key(pattern).replace('\\', "/");
             let pattern = pattern.trim_end_matches('/');
             let depth = if pattern.contains('/') { "" } else { "**/" };
             let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
             for below in ["", "/**"] {
                 let glob = format!("{depth}{pattern}{below}");
-                set.add(GlobBuilder::new(&glob).literal_separator(true).case_insensitive(true).build()?);
+                set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
             }
         }
         Ok(Self { written, set: set.build()? })
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        self.set.is_match(path)
+        !self.set.is_empty() && self.set.is_match(&*name_key(path))
     }
 
     pub fn written(&self) -> &[String] {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{JournalError, OperationId, record, step};
-use crate::{Result, Vault, error::At, review::Write};
+use crate::{Result, Vault, error::At, own_files, review::Write};
 
 pub(super) struct FileChange {
     pub position: usize,
@@ -50,6 +50,8 @@ impl<'a> Slot<'a> {
     pub fn all(vault: &Vault, id: OperationId, changes: &'a [FileChange]) -> Result<Vec<Self>> {
         let slot = |change: &'a FileChange| {
             let target = vault.locate(&change.write.path)?;
+            // On Windows a rename would also give the file the case in which its path was written.
+            let target = dunce::canonicalize(&target).unwrap_or(target);
             let spare = target.with_file_name(format!(".bib-{id}-{}.tmp", change.position));
             Ok(Self { change, target, spare })
         };
@@ -173,11 +175,11 @@ pub(super) fn tidy(slots: &[Slot], side: Side) -> Result<()> {
 }
 
 fn read(file: &Path) -> io::Result<Option<Vec<u8>>> {
-    unless_absent(fs::read(file))
+    unless_absent(own_files::once_let_go(|| fs::read(file)))
 }
 
 fn remove(file: &Path) -> io::Result<()> {
-    unless_absent(fs::remove_file(file)).map(drop)
+    unless_absent(own_files::once_let_go(|| fs::remove_file(file))).map(drop)
 }
 
 fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -188,20 +190,7 @@ fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 }
 
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    // On Windows a virus scanner, an indexer or a sync client may hold the file for a moment.
-    const SHARING_VIOLATION: i32 = 32;
-    let is_held = |error: &io::Error| {
-        cfg!(windows)
-            && (error.kind() == ErrorKind::PermissionDenied
-                || error.raw_os_error() == Some(SHARING_VIOLATION))
-    };
-    for pause in [10, 30, 100, 300, 600] {
-        match fs::rename(from, to) {
-            Err(error) if is_held(&error) => std::thread::sleep(std::time::Duration::from_millis(pause)),
-            done => return done,
-        }
-    }
-    fs::rename(from, to)
+    own_files::once_let_go(|| fs::rename(from, to))
 }
 
 /// Renames unless `to` has come to exist.

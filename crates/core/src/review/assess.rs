@@ -9,7 +9,6 @@ use bib_text::{
     Edit, VaultPath,
     edit::{self, Applied, Failure, Splice},
     flags::{self, Flag, FlagKind, Rewrite},
-    fold::name_key,
     lines,
     resolve::Resolver,
 };
@@ -175,11 +174,8 @@ impl<'a> Assessor<'a> {
         if !path.is_portable() {
             return Some(format!("{path} is not a name that every system allows"));
         }
-        let siblings =
-            std::fs::read_dir(self.vault.root().join(path.folder())).into_iter().flatten().flatten();
-        let mut names = siblings.map(|sibling| sibling.file_name().to_string_lossy().into_owned());
-        let twin = names.find(|name| name_key(name) == name_key(path.file_name()))?;
-        Some(format!("{twin} exists already"))
+        let twin = self.vault.spelled(path);
+        (twin != *path).then(|| format!("{path} would collide with {twin} on Windows and macOS"))
     }
 
     fn flags(&self, draft: &Draft, file: &AssessedFile, created: &Resolver) -> Result<Vec<Flag>> {

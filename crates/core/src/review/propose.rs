@@ -44,6 +44,7 @@ pub struct ProposeRequest {
 
 /// Queues a person's edits to one file.
 pub fn propose(vault: &Vault, ProposeRequest { path, list }: ProposeRequest) -> Result<Outcome> {
+    let path = vault.spelled(&path);
     super::assess::check_editable(vault, &path)?;
     let text = vault.read(&path)?;
     let announced = list.should_propose.unwrap_or(!list.edits.is_empty());
