@@ -1,6 +1,9 @@
 //! The language of a text.
 
+use std::borrow::Cow;
+
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use unicode_normalization::UnicodeNormalization;
 use whatlang::Lang;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +42,7 @@ pub fn detect(markdown: &str) -> Option<Language> {
     if other * 2 > latin {
         prose.retain(|c| !(c.is_alphabetic() && is_latin(c)));
     }
-    let composed: String = unicode_normalization::UnicodeNormalization::nfc(prose.as_str()).collect();
+    let composed = composed(&prose);
     let found = whatlang::detect(&composed)?;
     (found.is_reliable().then(|| found.lang()).or_else(|| by_small_words(&composed))).map(Language)
 }
@@ -97,6 +100,11 @@ pub fn prose(markdown: &str) -> String {
         }
     }
     text.split_whitespace().filter(|word| !is_name(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// `text` with each accent joined to its letter, so that equal words have equal bytes.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || unicode_normalization::is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
 /// Whether `word` is an address, a path or an identifier, which read the same in every language.

@@ -1,10 +1,78 @@
 //! Keeping mirrors in step with their sources.
+//!
+//! The `lock` names the version of each source that a mirror reflects, and `state` finds the changes since.
+//! `carry` makes those that it can be sure of, a model or an agent is asked about the rest, and `plan` joins both
+//! into one proposal. Approving it moves the lock in the same operation.
+
+mod align;
+mod ask;
+mod carry;
+mod cause;
+mod changes;
+mod context;
+mod decide;
+mod discover;
+mod doc;
+mod flags;
+mod lag;
+mod lock;
+mod pairs;
+mod plan;
+mod state;
+mod status;
+mod sync;
+mod texts;
+mod versions;
+mod work;
+
+use bib_text::VaultPath;
+
+pub use self::{
+    cause::{ChangeFate, MirrorCause, MirrorChange, OpenReason},
+    decide::{DismissRequest, LockResolution, MarkInStepRequest, dismiss, mark_in_step, resolve},
+    discover::{PairEvidence, PairSuggestion, PairSuggestions, discover},
+    pairs::{AddPairRequest, PairName, PairNoteRequest, PairUpdate, add, remove, set_note},
+    status::{MirrorDiff, MirrorList, MirrorState, MirrorStatus, compare, list, show},
+    sync::{MirrorOutcome, MirrorSync, MirrorSyncRequest, UnreadablePair, sync},
+    texts::{MirrorTextsOutcome, MirrorTextsRequest, propose_for_texts},
+    work::{MirrorAnswerRequest, MirrorEdit, MirrorWork, PendingMirrorWork, answer, pending_work},
+};
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
 #[serde(tag = "code", rename_all = "snake_case")]
-pub enum MirrorError {}
+pub enum MirrorError {
+    #[error("{mirror} is not a declared mirror, or not of that source. `bib mirror list` shows the pairs.")]
+    NoSuchPair { mirror: VaultPath },
+    #[error("{mirror} follows several sources: {}. Name one with --source.", joined(sources, ", "))]
+    SeveralSources { mirror: VaultPath, sources: Vec<VaultPath> },
+    #[error("{mirror} already follows {follows}. To say that it is in step: `bib mirror mark {mirror}`.")]
+    AlreadyPaired { follows: VaultPath, mirror: VaultPath },
+    #[error("Mirrors cannot form a cycle: {}. Leave out one of these pairs.", joined(path, " -> "))]
+    MirrorCycle { path: Vec<VaultPath> },
+    #[error("{path} holds Bibliotecario's own settings, and cannot be a source or a mirror. Name a document.")]
+    NotADocument { path: VaultPath },
+    #[error("A note may have {limit} characters, since it is sent with every request. Shorten it.")]
+    NoteTooLong { limit: usize },
+    #[error("bibliotecario.lock has a merge conflict at line {line}. `bib mirror resolve` rebuilds it.")]
+    LockConflict { line: u32 },
+    #[error("bibliotecario.lock, line {line}: {cause}. `bib mirror resolve` rebuilds it.")]
+    LockDamaged { line: u32, cause: String },
+    #[error("bibliotecario.lock was written by a newer Bibliotecario (format {found}). Update Bibliotecario.")]
+    LockNewer { found: u32 },
+    #[error("{path} has an unfinished merge at line {line}. Resolve the conflict first.")]
+    MergeUnfinished { path: VaultPath, line: u32 },
+    #[error("{mirror} is not behind by a change {id}. `bib mirror show {mirror}` lists its changes.")]
+    NoSuchChange { mirror: VaultPath, id: String },
+    #[error("{path} has changed since it was shown, so nothing was done. Look at its changes again.")]
+    SourceMovedOn { path: VaultPath },
+    #[error("No change is open for {mirror}, so there is nothing to answer. List the pending work again.")]
+    NothingOpen { mirror: VaultPath },
+    #[error("Give either source_before with source_after, or source_diff.")]
+    SourceChangeMissing,
+    #[error("source_diff has no hunk. Give a unified diff of one file, with its @@ lines, as `git diff` prints it.")]
+    NotADiff,
+}
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize, specta::Type, schemars::JsonSchema)]
-pub struct MirrorCause {}
-
-impl crate::review::Origin for MirrorCause {}
+fn joined(paths: &[VaultPath], separator: &str) -> String {
+    paths.iter().map(VaultPath::as_str).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,165 @@
+//! Suggesting pairs, from the names of files and from lines that they share.
+
+use std::collections::{BTreeMap, HashSet};
+
+use bib_text::VaultPath;
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::doc;
+use crate::{Job, Result, Vault, job::Step, wiki};
+
+/// ISO 639-1 codes of widely written languages, and the country codes that people use in their place.
+const LANGUAGES: &str = "ar bg bn ca cn cs da de el en es et eu fa fi fr gl he hi hr hu id it ja jp ko kr lt lv nb nl \
+    pl pt ro ru sk sl sr sv ta th tr tw ua uk ur vi zh";
+/// Instructions for coding agents. The first that a folder has is taken for the source of the others.
+const AGENT_FILES: [&str; 6] =
+    ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules", ".windsurfrules"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type, schemars::JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum PairEvidence {
+    /// The mirror's name or folder is the source's, with this language tag.
+    Translation { tag: String },
+    AgentInstructions,
+    /// So much of the longer file's text stands in both.
+    SharedText { percent: u32 },
+}
+
+impl std::fmt::Display for PairEvidence {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Translation { tag } => write!(f, "named as a translation ({tag})"),
+            Self::AgentInstructions => f.write_str("instructions for another coding agent"),
+            Self::SharedText { percent } => write!(f, "{percent}% of the text is the same"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct PairSuggestion {
+    pub source: VaultPath,
+    pub mirror: VaultPath,
+    pub evidence: PairEvidence,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
+pub struct PairSuggestions {
+    /// At most one for each file that is not yet a mirror. Adding them all makes no cycle.
+    pub suggestions: Vec<PairSuggestion>,
+}
+
+pub fn discover(vault: &Vault, job: &Job) -> Result<PairSuggestions> {
+    let (config, resolver) = (vault.config()?, wiki::resolver(vault)?);
+    let is_document = |path: &&VaultPath| (path.is_markdown() || path.ends_with(".mdx")) && !config.exclude.matches(path);
+    let files: Vec<&VaultPath> = resolver.files().iter().filter(is_document).collect();
+    let mut sources: HashMap<VaultPath, VaultPath> =
+        config.mirrors.iter().map(|pair| (pair.mirror.clone(), pair.source.clone())).collect();
+    let declared: HashSet<&VaultPath> = config.mirrors.iter().map(|pair| &pair.source).collect();
+    let mut suggestions = translations(&files);
+    suggestions.extend(agent_files(vault, &files));
+    suggestions.extend(near_copies(vault, &files, job));
+    suggestions.retain(|PairSuggestion { source, mirror, evidence }| {
+        let upstream = std::iter::successors(Some(source), |file| sources.get(*file)).take(sources.len() + 1);
+        // Two mirrors of one source resemble each other, and need no pair of their own.
+        let is_sibling = matches!(evidence, PairEvidence::SharedText { .. }) && sources.contains_key(source);
+        let is_new = !is_sibling
+            && !sources.contains_key(mirror)
+            && !declared.contains(mirror)
+            && upstream.into_iter().all(|file| file != mirror);
+        is_new && sources.insert(mirror.clone(), source.clone()).is_none()
+    });
+    Ok(PairSuggestions { suggestions })
+}
+
+/// `README.es.md`, `README_zh-CN.md` and `docs/es/page.md` follow the file with no tag, or else the English one.
+fn translations(files: &[&VaultPath]) -> Vec<PairSuggestion> {
+    let known: HashMap<String, &VaultPath> = files.iter().map(|path| (path.to_lowercase(), *path)).collect();
+    let suggest = |mirror: &&VaultPath| {
+        let parts: Vec<&str> = mirror.split('/').collect();
+        let (stem, extension) = mirror.file_name().rsplit_once('.')?;
+        let by_name = stem.match_indices(['.', '_', '-']).filter(|(at, _)| is_tag(&stem[at + 1..])).flat_map(|(at, mark)| {
+            let (name, folder) = (&stem[..at], mirror.folder());
+            // Translations of a README are often kept in a folder below it.
+            let above = folder.rsplit_once('/').map_or("", |(above, _)| above);
+            let beside = [format!("{folder}/{name}.{extension}"), format!("{folder}/{name}{mark}en.{extension}")];
+            let readme = name.eq_ignore_ascii_case("readme").then(|| format!("{above}/{name}.{extension}"));
+            beside.into_iter().chain(readme).map(move |source| (source, &stem[at + 1..]))
+        });
+        let by_folder = (0..parts.len() - 1).filter(|at| is_tag(parts[*at])).flat_map(|at| {
+            let with = |tag: &[&str]| ([&parts[..at], tag, &parts[at + 1..]].concat().join("/"), parts[at]);
+            [with(&["en"]), with(&["en-us"]), with(&[])]
+        });
+        by_name.chain(by_folder).find_map(|(source, tag)| {
+            let source = known.get(&source.trim_start_matches('/').to_lowercase()).filter(|source| *source != mirror)?;
+            let evidence = PairEvidence::Translation { tag: tag.to_owned() };
+            Some(PairSuggestion { source: (*source).clone(), mirror: (*mirror).clone(), evidence })
+        })
+    };
+    files.iter().filter_map(suggest).collect()
+}
+
+/// `es`, `pt-BR` or `zh_Hans`.
+fn is_tag(text: &str) -> bool {
+    let (language, region) = text.split_once(['-', '_']).unwrap_or((text, "xx"));
+    let is_region = region.len() == 2 || ["hans", "hant"].contains(&&*region.to_lowercase());
+    language.len() == 2 && is_region && LANGUAGES.split(' ').any(|code| code.eq_ignore_ascii_case(language))
+}
+
+fn agent_files(vault: &Vault, files: &[&VaultPath]) -> Vec<PairSuggestion> {
+    let mut folders: Vec<&str> = files.iter().filter(|it| AGENT_FILES.contains(&it.file_name())).map(|it| it.folder()).collect();
+    folders.sort_unstable();
+    folders.dedup();
+    // A file of a line or two only points at the other one.
+    let has_text = |path: &VaultPath| vault.read(path).is_ok_and(|text| text.lines().filter(|it| !it.trim().is_empty()).count() > 1);
+    let mut suggestions = Vec::new();
+    for folder in folders {
+        let named = AGENT_FILES.iter().filter_map(|name| VaultPath::new(&format!("./{folder}/{name}")).ok());
+        let mut present = named.filter(has_text);
+        let Some(source) = present.next() else { continue };
+        let evidence = PairEvidence::AgentInstructions;
+        suggestions.extend(present.map(|mirror| PairSuggestion { source: source.clone(), mirror, evidence: evidence.clone() }));
+    }
+    suggestions
+}
+
+/// Files that share most of their longer lines. A line that many files have comes from a template.
+fn near_copies(vault: &Vault, files: &[&VaultPath], job: &Job) -> Vec<PairSuggestion> {
+    const SHORTEST_LINE: usize = 20;
+    const MOST_HOLDERS: usize = 6;
+    const LEAST_LINES: usize = 4;
+    job.begin(Step::Reading, files.len());
+    let lines_of = |(file, path): (usize, &&VaultPath)| {
+        let text = if job.is_cancelled() { String::new() } else { vault.read(path).unwrap_or_default() };
+        job.advance(1);
+        let long = text.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_LINE);
+        long.map(|line| (doc::key(line), file, line.len())).collect::<Vec<_>>()
+    };
+    let mut lines: Vec<(u64, usize, usize)> = files.par_iter().enumerate().flat_map_iter(lines_of).collect();
+    lines.par_sort_unstable();
+    lines.dedup();
+    let (mut sizes, mut shared) = (vec![0; files.len()], BTreeMap::<(usize, usize), (usize, usize)>::new());
+    for holders in lines.chunk_by(|a, b| a.0 == b.0) {
+        for (at, (_, file, bytes)) in holders.iter().enumerate() {
+            sizes[*file] += bytes;
+            for (_, other, _) in holders[at + 1..].iter().take(if holders.len() <= MOST_HOLDERS { MOST_HOLDERS } else { 0 }) {
+                let sum = shared.entry((*file, *other)).or_default();
+                *sum = (sum.0 + 1, sum.1 + bytes);
+            }
+        }
+    }
+    let alike = shared.into_iter().filter(|((a, b), (count, bytes))| {
+        *count >= LEAST_LINES && bytes * 10 >= sizes[*a].min(sizes[*b]) * 6 && bytes * 10 >= sizes[*a].max(sizes[*b]) * 3
+    });
+    // The file nearer the root, or else the longer one, is taken for the source.
+    let rank = |file: usize| (files[file].matches('/').count(), std::cmp::Reverse(sizes[file]), file);
+    let mut alike: Vec<_> = alike.map(|((a, b), (_, bytes))| if rank(a) < rank(b) { (a, b, bytes) } else { (b, a, bytes) }).collect();
+    alike.sort_by_key(|(source, mirror, _)| (rank(*source), *mirror));
+    let suggestion = |(source, mirror, bytes): (usize, usize, usize)| PairSuggestion {
+        source: files[source].clone(),
+        mirror: files[mirror].clone(),
+        evidence: PairEvidence::SharedText { percent: (bytes * 100 / sizes[source].max(sizes[mirror])) as u32 },
+    };
+    alike.into_iter().map(suggestion).collect()
+}
