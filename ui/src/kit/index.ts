@@ -1,7 +1,9 @@
 export { default as Badge } from './Badge.svelte';
 export { default as Button } from './Button.svelte';
+export { default as Chart } from './Chart.svelte';
 export { default as Dialog } from './Dialog.svelte';
 export { default as DiffView } from './diff/DiffView.svelte';
+export type { ChartOption, Theme } from './echarts';
 export { default as EmptyState } from './EmptyState.svelte';
 export { default as ErrorState } from './ErrorState.svelte';
 export { default as Field } from './Field.svelte';
