@@ -9,6 +9,7 @@
 use std::path::PathBuf;
 
 use bib_core::*;
+use bib_text::VaultPath;
 use specta_typescript::semantic;
 use tauri::{AppHandle, Manager};
 use tauri_specta::{Builder, ErrorHandlingMode, collect_events};
@@ -35,6 +36,7 @@ commands! {
         system::choose_file,
         system::choose_save_path,
         system::open_in_editor,
+        system::open_in_obsidian,
         system::open_in_browser,
     }
     home {
@@ -56,14 +58,52 @@ commands! {
         reopen(id: review::ProposalId) -> review::QueueEntry = review::reopen;
 
         // Pipeline
+        pipeline_report(period: log::LogPeriod) -> stats::PipelineReport = stats::pipeline_report;
+        log_list(request: log::LogListRequest) -> log::LogRows = log::list;
+        log_forget(request: log::LogForgetRequest) -> log::LogForgotten = log::forget;
+        export_log(filter: log::LogFilter, file: PathBuf) -> log::CsvSaved = |vault, filter, file| log::rows_csv(vault, filter)?.save(vault, &file);
+        export_calls(request: stats::CallsCsvRequest, file: PathBuf) -> log::CsvSaved = |vault, request, file| stats::calls_csv(vault, request)?.save(vault, &file);
+        list_calls(request: model::CallsRequest) -> model::CallList = model::list_calls;
+        show_call(call: model::CallId) -> model::CallDetail = model::show_call;
+        retry_calls(request: model::RetryCallsRequest) -> model::RetriedCalls = model::retry_calls;
+        ingest_commits(request: ingest::CommitsRequest) -> ingest::CommitList = ingest::commits;
+        ingest_commit(commit: String) -> ingest::CommitDetail = |vault, commit| ingest::commit_detail(vault, &commit);
+        ingest_rules() -> ingest::RulesInForce = ingest::rules;
+        save_ingest_rules(rules: config::ingest::IngestRules) -> ingest::SavedRules = ingest::save_rules;
+        ingest_sources() -> ingest::SourceList = ingest::sources;
+        add_ingest_source(folder: PathBuf) -> ingest::SourceList = |vault, folder| ingest::add_source(vault, &folder);
+        remove_ingest_source(folder: PathBuf) -> ingest::SourceList = |vault, folder| ingest::remove_source(vault, &folder);
 
         // Mirrors
+        mirror_list() -> mirror::MirrorList = mirror::list;
+        mirror_show(name: mirror::PairName) -> mirror::MirrorDiff = mirror::show;
+        mirror_compare(name: mirror::PairName) -> mirror::MirrorDiff = mirror::compare;
+        mirror_add(request: mirror::AddPairRequest) -> mirror::PairUpdate = mirror::add;
+        mirror_remove(name: mirror::PairName) -> mirror::PairUpdate = mirror::remove;
+        mirror_set_note(request: mirror::PairNoteRequest) -> mirror::PairUpdate = mirror::set_note;
+        mirror_mark_in_step(request: mirror::MarkInStepRequest) -> mirror::PairUpdate = mirror::mark_in_step;
+        mirror_dismiss(request: mirror::DismissRequest) -> mirror::PairUpdate = mirror::dismiss;
+        mirror_resolve() -> mirror::LockResolution = mirror::resolve;
 
         // Links
+        links_overview() -> enrich::LinksOverview = enrich::overview;
+        live_preview() -> enrich::LivePreview = enrich::live_preview;
+        set_live(request: enrich::LiveSwitch) -> enrich::LiveSwitch = enrich::set_live;
+        link(request: enrich::LinkRequest) -> review::Outcome = |vault, request| enrich::link(vault, request, review::Author::Person);
+        amend_links(request: enrich::AmendLinksRequest) -> review::Outcome = enrich::amend_links;
 
         // Health
+        lint(request: lint::LintRequest) -> lint::LintReport = lint::lint;
+        lint_rules() -> Vec<lint::LintRuleInfo> = lint::explain;
+        set_lint_severity(request: lint::LintSeverityRequest) -> Vec<lint::LintRuleInfo> = lint::set_severity;
+        update_baseline(request: lint::BaselineRequest) -> lint::BaselineSaved = lint::update_baseline;
 
         // Pages
+        search(request: search::SearchRequest) -> search::SearchResults = search::search;
+        page_view(request: pages::PageRequest) -> pages::PageView = pages::view;
+        page_backlinks(request: pages::BacklinksRequest) -> pages::Backlinks = pages::backlinks;
+        page_neighbourhood(request: pages::NeighbourhoodRequest) -> pages::Neighbourhood = pages::neighbourhood;
+        page_image(path: VaultPath) -> String = |vault, path| pages::image(vault, &path).map(system::data_url);
 
         // History
         history_list(request: history::HistoryRequest) -> history::History = history::list;
@@ -74,18 +114,29 @@ commands! {
         show_settings() -> model::SettingsView = model::show_settings;
         change_settings(request: model::ChangeSettingsRequest) -> model::SettingsView = model::change_settings;
         set_price(request: model::SetPriceRequest) -> model::SettingsView = model::set_price;
+        mcp_setup() -> agent::McpSetup = agent::setup;
     }
     jobs {
         // Review
         approve_clear(request: review::ApproveClearRequest) -> review::BulkApproval = review::approve_clear;
+        run_all(request: round::RoundRequest) -> round::RoundReport = round::run;
 
         // Pipeline
+        ingest(request: ingest::IngestRequest) -> ingest::IngestReport = ingest::ingest;
+        estimate_ingest(request: ingest::EstimateIngestRequest) -> ingest::IngestEstimate = ingest::estimate;
+        process_anyway(request: ingest::ProcessAnywayRequest) -> ingest::IngestReport = ingest::process_anyway;
+        log_import(request: log::LogImportRequest) -> log::LogImported = log::import;
 
         // Mirrors
+        mirror_sync(request: mirror::MirrorSyncRequest) -> mirror::MirrorSync = mirror::sync;
+        mirror_discover() -> mirror::PairSuggestions = mirror::discover;
 
         // Links
+        enrich(request: enrich::EnrichRequest) -> enrich::Enrichment = enrich::enrich;
+        related(request: enrich::RelatedRequest) -> enrich::RelatedPages = enrich::related;
 
         // Health
+        lint_fix(request: lint::LintFixRequest) -> lint::LintFixes = lint::fix;
     }
 }
 

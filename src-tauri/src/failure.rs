@@ -28,7 +28,9 @@ pub enum WindowError {
         "{target} could not be opened: {cause}. Choose a default program for it in the system's settings."
     )]
     CannotOpen { target: String, cause: String },
-    #[error("Only Markdown pages and web or mail links are opened from here, and {target} is neither.")]
+    #[error(
+        "Only pages, pictures, PDFs and web or mail links are opened from here, and {target} is none of these."
+    )]
     NotOpened { target: String },
     #[error("The window's preferences could not be kept: {cause}. Check the settings folder's permissions.")]
     PreferencesFailed { cause: String },

@@ -2,6 +2,8 @@
 
 use std::ffi::OsStr;
 
+use base64::prelude::*;
+use bib_core::pages;
 use bib_text::VaultPath;
 use tauri::{State, Url, Window, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
@@ -39,15 +41,27 @@ pub async fn choose_save_path(window: Window, title: String, name: String) -> An
     choose(window, title, |dialog| dialog.set_file_name(name).blocking_save_file()).await
 }
 
-/// Opens a page in the user's editor. Any other file of a cloned vault could be a program.
+/// Opens a page, a picture or a PDF in its default program. Any other file of a cloned vault could be a program.
 #[tauri::command]
 #[specta::specta]
 pub async fn open_in_editor(desk: State<'_, Desk>, page: VaultPath) -> Answer<()> {
-    let vault = desk.vault()?;
-    if !page.is_markdown() {
+    let location = pages::locate(&*desk.vault()?, &page)?;
+    if !location.safe_to_open {
         return Err(WindowError::NotOpened { target: page.to_string() }.into());
     }
-    off_thread(move || hand_over(vault.locate(&page)?)).await
+    off_thread(move || hand_over(location.file)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn open_in_obsidian(desk: State<'_, Desk>, page: VaultPath) -> Answer<()> {
+    let location = pages::locate(&*desk.vault()?, &page)?;
+    off_thread(move || hand_over(location.obsidian_url)).await
+}
+
+/// The only way that the CSP lets a vault's picture into the page.
+pub fn data_url(image: pages::PageImage) -> String {
+    format!("data:{};base64,{}", image.media_type, BASE64_STANDARD.encode(image.bytes))
 }
 
 #[tauri::command]

@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod diff;
+mod mcp;
 mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};

@@ -72,7 +72,7 @@ pub fn dollars(usd: f64) -> String {
 }
 
 pub fn time(time: Millis) -> String {
-    clock::local(time).strftime("%Y-%m-%d %H:%M").to_string()
+    clock::shown(time)
 }
 
 /// "1 page", "2 pages".

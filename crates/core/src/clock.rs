@@ -12,3 +12,8 @@ pub fn local(time: Millis) -> jiff::ZonedDateTime {
         .unwrap_or_default()
         .to_zoned_datetime(jiff::tz::TimeZone::system())
 }
+
+/// `time` to the minute, for a message.
+pub fn shown(time: Millis) -> String {
+    local(time).strftime("%Y-%m-%d %H:%M").to_string()
+}

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::{
-    db::DatabaseError, enrich::LinksError, git::GitError, ingest::IngestError, journal::JournalError,
-    lint::LintError, log::LogError, mirror::MirrorError, model::ModelError, review::ReviewError,
-    settings::SettingsError, vault::VaultError, wiki::WikiError,
+    agent::AgentError, db::DatabaseError, enrich::LinksError, git::GitError, hook::HookError,
+    ingest::IngestError, journal::JournalError, lint::LintError, log::LogError, mirror::MirrorError,
+    model::ModelError, review::ReviewError, settings::SettingsError, vault::VaultError, wiki::WikiError,
 };
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -15,9 +15,13 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 pub enum Error {
     #[error(transparent)]
+    Agent(#[from] AgentError),
+    #[error(transparent)]
     Database(#[from] DatabaseError),
     #[error(transparent)]
     Git(#[from] GitError),
+    #[error(transparent)]
+    Hook(#[from] HookError),
     #[error(transparent)]
     Ingest(#[from] IngestError),
     #[error(transparent)]

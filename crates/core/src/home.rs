@@ -29,6 +29,11 @@ impl Home {
         Self { config: folder.to_owned(), data: folder.join("data"), cache: folder.join("cache") }
     }
 
+    /// The folder that `BIB_HOME` chose, for passing on to processes that others start.
+    pub fn chosen(&self) -> Option<&Path> {
+        (self.cache == self.config.join("cache")).then_some(&self.config)
+    }
+
     /// Holds `log.db` of the vault at `root`, a canonical path.
     pub fn data_of(&self, root: &Path) -> PathBuf {
         self.data.join("vaults").join(folder_name(root))

@@ -3,15 +3,18 @@
 //! The features (`enrich`, `ingest`, `lint`, `mirror`, `pages`, `search`, `stats`) do not import one another.
 //! Each hands its changes to `review`, and only `journal` writes in a vault.
 
+pub mod agent;
 pub mod cause;
 pub mod clock;
 pub mod config;
 pub mod db;
+pub mod doctor;
 pub mod enrich;
 pub mod error;
 pub mod git;
 pub mod history;
 pub mod home;
+pub mod hook;
 pub mod ingest;
 pub mod job;
 pub mod journal;
@@ -23,10 +26,12 @@ pub mod moved;
 pub mod own_files;
 pub mod pages;
 pub mod review;
+pub mod round;
 pub mod sample;
 pub mod search;
 pub mod settings;
 pub mod stats;
+pub mod summary;
 pub mod vault;
 pub mod watch;
 pub mod wiki;

@@ -1,6 +1,8 @@
 //! Files outside any vault: the user's settings, data and caches, and those that they name for import or export.
 #![expect(clippy::disallowed_methods, reason = "these files are not in a vault")]
 
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::{
     fs::{self, File},
     io::{self, ErrorKind, Write},
@@ -107,4 +109,19 @@ impl Lock {
         folder_of(path)?;
         File::options().create(true).truncate(false).write(true).open(path).at(path)
     }
+}
+
+/// For a git hook. Windows has no such permission.
+pub fn make_executable(path: &Path) -> Result<()> {
+    let permissions = path.metadata().at(path)?.permissions();
+    #[cfg(unix)]
+    let permissions = fs::Permissions::from_mode(permissions.mode() | 0o555);
+    fs::set_permissions(path, permissions).at(path)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|about| about.permissions().mode() & 0o100 != 0);
+    #[cfg(not(unix))]
+    path.exists()
 }

@@ -7,7 +7,9 @@ use crate::{
     Home, Job, Result, Vault,
     cause::Cause,
     clock,
+    enrich::{self, EnrichRequest},
     log::{self, LogEntry, RecordedCost},
+    mirror::{self, AddPairRequest, MirrorSyncRequest},
     own_files,
     review::{self, Author, Change, Draft},
 };
@@ -15,7 +17,7 @@ use crate::{
 static WIKI: Dir = include_dir!("$CARGO_MANIFEST_DIR/sample");
 
 /// Makes a fresh copy among the user's data, and opens it. Earlier copies stay, since they may have been edited.
-pub fn create(home: &Home, _job: &Job) -> Result<Vault> {
+pub fn create(home: &Home, job: &Job) -> Result<Vault> {
     let samples = home.data.join("samples");
     let turn = own_files::Lock::wait(&samples.join("create.lock"))?;
     let mut folders = (1..).map(|number| samples.join(number.to_string()).join("Sample wiki"));
@@ -26,6 +28,8 @@ pub fn create(home: &Home, _job: &Job) -> Result<Vault> {
     drop(turn);
 
     let vault = Vault::open(home, &root)?;
+    mirror_left_behind(&vault, job)?;
+    enrich::enrich(&vault, EnrichRequest { no_model: true, ..EnrichRequest::default() }, job)?;
     careless_edits(&vault)?;
     made_up_log(&vault)?;
     Ok(vault)
@@ -34,6 +38,21 @@ pub fn create(home: &Home, _job: &Job) -> Result<Vault> {
 pub fn is_sample(vault: &Vault) -> bool {
     dunce::canonicalize(vault.home().data.join("samples"))
         .is_ok_and(|samples| vault.root().starts_with(samples))
+}
+
+/// Declares a pair, then edits the source as its author might: in parts that the mirror has, and in one that it lacks.
+fn mirror_left_behind(vault: &Vault, job: &Job) -> Result<()> {
+    let source = VaultPath::new("guides/onboarding.md")?;
+    let mirror = VaultPath::new("guides/onboarding-volunteers.md")?;
+    let note = Some("for volunteers, who use no tools".to_owned());
+    mirror::add(vault, AddPairRequest { source: source.clone(), mirror, note })?;
+    let changed = vault
+        .read(&source)?
+        .replace("- No alert is open.", "- No alert is open.\n- The flow meter stands still between runs.")
+        .replace("20 minutes", "25 minutes")
+        .replace("`make firmware`", "`make firmware BOARD=garden`");
+    own_files::save_cache(&vault.locate(&source)?, changed.as_bytes())?;
+    mirror::sync(vault, MirrorSyncRequest { no_model: true, ..MirrorSyncRequest::default() }, job).map(drop)
 }
 
 /// What the flags are for: a rewrite that abridges its page, and an anchor that occurs twice.
@@ -73,9 +92,9 @@ fn made_up_log(vault: &Vault) -> Result<()> {
     const DAY: clock::Millis = 24 * 60 * 60 * 1000;
     const SKIPPED: [(&str, &str); 4] = [
         ("commit_type", "ci: cache the firmware build"),
-        ("tests_only", "Test the rain delay across midnight"),
+        ("tests", "Test the rain delay across midnight"),
         ("bot", "Bump the serial driver"),
-        ("docs_only", "Fix a typo in the wiring notes"),
+        ("docs", "Fix a typo in the wiring notes"),
     ];
     let cost = |input_tokens: u64, output_tokens: u64| RecordedCost {
         input_tokens,

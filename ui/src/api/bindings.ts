@@ -21,8 +21,9 @@ export const commands = {
 	chooseFolder: (title: string) => __TAURI_INVOKE<string | null>("choose_folder", { title }),
 	chooseFile: (title: string) => __TAURI_INVOKE<string | null>("choose_file", { title }),
 	chooseSavePath: (title: string, name: string) => __TAURI_INVOKE<string | null>("choose_save_path", { title, name }),
-	/**  Opens a page in the user's editor. Any other file of a cloned vault could be a program. */
+	/**  Opens a page, a picture or a PDF in its default program. Any other file of a cloned vault could be a program. */
 	openInEditor: (page: VaultPath) => __TAURI_INVOKE<null>("open_in_editor", { page }),
+	openInObsidian: (page: VaultPath) => __TAURI_INVOKE<null>("open_in_obsidian", { page }),
 	openInBrowser: (url: string) => __TAURI_INVOKE<null>("open_in_browser", { url }),
 	createSample: () => __TAURI_INVOKE<string>("create_sample"),
 	keyStatus: () => __TAURI_INVOKE<KeyStatus_Serialize>("key_status"),
@@ -36,13 +37,62 @@ export const commands = {
 	approve: (request: ApproveRequest_Deserialize) => __TAURI_INVOKE<Approval>("approve", { request }),
 	reject: (request: RejectRequest_Deserialize) => __TAURI_INVOKE<QueueEntry_Serialize>("reject", { request }),
 	reopen: (id: number) => __TAURI_INVOKE<QueueEntry_Serialize>("reopen", { id }),
+	pipelineReport: (period: LogPeriod_Deserialize) => __TAURI_INVOKE<PipelineReport_Serialize>("pipeline_report", { period }),
+	logList: (request: LogListRequest_Deserialize) => __TAURI_INVOKE<LogRows_Serialize>("log_list", { request }),
+	logForget: (request: LogForgetRequest) => __TAURI_INVOKE<LogForgotten>("log_forget", { request }),
+	exportLog: (filter: LogFilter_Deserialize, file: string) => __TAURI_INVOKE<CsvSaved>("export_log", { filter, file }),
+	exportCalls: (request: CallsCsvRequest_Deserialize, file: string) => __TAURI_INVOKE<CsvSaved>("export_calls", { request, file }),
+	listCalls: (request: CallsRequest_Deserialize) => __TAURI_INVOKE<CallList_Serialize>("list_calls", { request }),
+	showCall: (call: number) => __TAURI_INVOKE<CallDetail_Serialize>("show_call", { call }),
+	retryCalls: (request: RetryCallsRequest_Deserialize) => __TAURI_INVOKE<RetriedCalls>("retry_calls", { request }),
+	ingestCommits: (request: CommitsRequest_Deserialize) => __TAURI_INVOKE<CommitList_Serialize>("ingest_commits", { request }),
+	ingestCommit: (commit: string) => __TAURI_INVOKE<CommitDetail_Serialize>("ingest_commit", { commit }),
+	ingestRules: () => __TAURI_INVOKE<RulesInForce_Serialize>("ingest_rules"),
+	saveIngestRules: (rules: IngestRules_Deserialize) => __TAURI_INVOKE<SavedRules_Serialize>("save_ingest_rules", { rules }),
+	ingestSources: () => __TAURI_INVOKE<SourceList>("ingest_sources"),
+	addIngestSource: (folder: string) => __TAURI_INVOKE<SourceList>("add_ingest_source", { folder }),
+	removeIngestSource: (folder: string) => __TAURI_INVOKE<SourceList>("remove_ingest_source", { folder }),
+	mirrorList: () => __TAURI_INVOKE<MirrorList_Serialize>("mirror_list"),
+	mirrorShow: (name: PairName_Deserialize) => __TAURI_INVOKE<MirrorDiff_Serialize>("mirror_show", { name }),
+	mirrorCompare: (name: PairName_Deserialize) => __TAURI_INVOKE<MirrorDiff_Serialize>("mirror_compare", { name }),
+	mirrorAdd: (request: AddPairRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_add", { request }),
+	mirrorRemove: (name: PairName_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_remove", { name }),
+	mirrorSetNote: (request: PairNoteRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_set_note", { request }),
+	mirrorMarkInStep: (request: MarkInStepRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_mark_in_step", { request }),
+	mirrorDismiss: (request: DismissRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_dismiss", { request }),
+	mirrorResolve: () => __TAURI_INVOKE<LockResolution_Serialize>("mirror_resolve"),
+	linksOverview: () => __TAURI_INVOKE<LinksOverview_Serialize>("links_overview"),
+	livePreview: () => __TAURI_INVOKE<LivePreview_Serialize>("live_preview"),
+	setLive: (request: LiveSwitch) => __TAURI_INVOKE<LiveSwitch>("set_live", { request }),
+	link: (request: LinkRequest) => __TAURI_INVOKE<Outcome_Serialize>("link", { request }),
+	amendLinks: (request: AmendLinksRequest_Deserialize) => __TAURI_INVOKE<Outcome_Serialize>("amend_links", { request }),
+	lint: (request: LintRequest_Deserialize) => __TAURI_INVOKE<LintReport_Serialize>("lint", { request }),
+	lintRules: () => __TAURI_INVOKE<LintRuleInfo[]>("lint_rules"),
+	setLintSeverity: (request: LintSeverityRequest) => __TAURI_INVOKE<LintRuleInfo[]>("set_lint_severity", { request }),
+	updateBaseline: (request: BaselineRequest_Deserialize) => __TAURI_INVOKE<BaselineSaved_Serialize>("update_baseline", { request }),
+	search: (request: SearchRequest_Deserialize) => __TAURI_INVOKE<SearchResults>("search", { request }),
+	pageView: (request: PageRequest) => __TAURI_INVOKE<PageView_Serialize>("page_view", { request }),
+	pageBacklinks: (request: BacklinksRequest_Deserialize) => __TAURI_INVOKE<Backlinks>("page_backlinks", { request }),
+	pageNeighbourhood: (request: NeighbourhoodRequest_Deserialize) => __TAURI_INVOKE<Neighbourhood_Serialize>("page_neighbourhood", { request }),
+	pageImage: (path: VaultPath) => __TAURI_INVOKE<string>("page_image", { path }),
 	historyList: (request: HistoryRequest_Deserialize) => __TAURI_INVOKE<History_Serialize>("history_list", { request }),
 	historyShow: (request: RunRequest_Deserialize) => __TAURI_INVOKE<RunDetail_Serialize>("history_show", { request }),
 	undo: (request: UndoRequest_Deserialize) => __TAURI_INVOKE<Undone>("undo", { request }),
 	showSettings: () => __TAURI_INVOKE<SettingsView_Serialize>("show_settings"),
 	changeSettings: (request: ChangeSettingsRequest_Deserialize) => __TAURI_INVOKE<SettingsView_Serialize>("change_settings", { request }),
 	setPrice: (request: SetPriceRequest_Deserialize) => __TAURI_INVOKE<SettingsView_Serialize>("set_price", { request }),
+	mcpSetup: () => __TAURI_INVOKE<McpSetup>("mcp_setup"),
 	approveClear: (request: ApproveClearRequest_Deserialize) => __TAURI_INVOKE<BulkApproval_Serialize>("approve_clear", { request }),
+	runAll: (request: RoundRequest_Deserialize) => __TAURI_INVOKE<RoundReport_Serialize>("run_all", { request }),
+	ingest: (request: IngestRequest_Deserialize) => __TAURI_INVOKE<IngestReport_Serialize>("ingest", { request }),
+	estimateIngest: (request: EstimateIngestRequest_Deserialize) => __TAURI_INVOKE<IngestEstimate_Serialize>("estimate_ingest", { request }),
+	processAnyway: (request: ProcessAnywayRequest_Deserialize) => __TAURI_INVOKE<IngestReport_Serialize>("process_anyway", { request }),
+	logImport: (request: LogImportRequest_Deserialize) => __TAURI_INVOKE<LogImported_Serialize>("log_import", { request }),
+	mirrorSync: (request: MirrorSyncRequest_Deserialize) => __TAURI_INVOKE<MirrorSync_Serialize>("mirror_sync", { request }),
+	mirrorDiscover: () => __TAURI_INVOKE<PairSuggestions>("mirror_discover"),
+	enrich: (request: EnrichRequest_Deserialize) => __TAURI_INVOKE<Enrichment_Serialize>("enrich", { request }),
+	related: (request: RelatedRequest_Deserialize) => __TAURI_INVOKE<RelatedPages>("related", { request }),
+	lintFix: (request: LintFixRequest_Deserialize) => __TAURI_INVOKE<LintFixes_Serialize>("lint_fix", { request }),
 };
 
 /** Events */
@@ -53,6 +103,40 @@ export const events = {
 };
 
 /* Types */
+export type AddPairRequest = AddPairRequest_Deserialize;
+
+export type AddPairRequest_Deserialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	note?: string | null,
+};
+
+export type AddPairRequest_Serialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	note: string | null,
+};
+
+export type AgentError = { code: "mirror_or_body" } | { code: "mirror_answer_mixed" } | { code: "nothing_proposed" } | { code: "not_replaceable"; id: number };
+
+export type AmendLinksRequest = AmendLinksRequest_Deserialize;
+
+export type AmendLinksRequest_Deserialize = {
+	page: string,
+	/**  Pages from the ranking or from a search. */
+	add?: string[],
+	/**  These are not suggested for the page again, unless they are added back. */
+	untick?: string[],
+};
+
+export type AmendLinksRequest_Serialize = {
+	page: string,
+	/**  Pages from the ranking or from a search. */
+	add: string[],
+	/**  These are not suggested for the page again, unless they are added back. */
+	untick: string[],
+};
+
 export type Approval = {
 	operation: number,
 	proposal: number,
@@ -100,6 +184,68 @@ export type Author = { by: "person" } | { by: "agent" } |
 /**  The stored calls behind the proposal. */
 calls: number[] };
 
+export type Backlink = {
+	page: VaultPath,
+	title: string,
+	in_related: boolean,
+	/**  How many of its links lead here. */
+	links: number,
+	/**  The first few of them, in their lines. */
+	excerpts: Excerpt[],
+};
+
+export type Backlinks = {
+	page: VaultPath,
+	/**  In the order of their paths. */
+	backlinks: Backlink[],
+	/**  How many there are without `offset` and `limit`. */
+	total: number,
+};
+
+export type BacklinksRequest = BacklinksRequest_Deserialize;
+
+export type BacklinksRequest_Deserialize = {
+	/**  Its path, or its name as in a link. */
+	page?: string,
+	offset?: number,
+	limit?: number,
+};
+
+export type BacklinksRequest_Serialize = {
+	/**  Its path, or its name as in a link. */
+	page: string,
+	offset: number,
+	limit: number,
+};
+
+export type BaselineRequest = BaselineRequest_Deserialize;
+
+export type BaselineRequest_Deserialize = {
+	/**  Renew only the entries of these rules. By default, write the whole file again. */
+	rules?: LintRule[],
+};
+
+export type BaselineRequest_Serialize = {
+	/**  Renew only the entries of these rules. By default, write the whole file again. */
+	rules: LintRule[],
+};
+
+export type BaselineSaved = BaselineSaved_Serialize;
+
+export type BaselineSaved_Deserialize = {
+	file: VaultPath,
+	findings: number,
+	/**  `None` if the file was right already. */
+	operation?: number | null,
+};
+
+export type BaselineSaved_Serialize = {
+	file: VaultPath,
+	findings: number,
+	/**  `None` if the file was right already. */
+	operation: number | null,
+};
+
 export type Block = Block_Serialize;
 
 export type Block_Deserialize = { type: "same"; 
@@ -134,6 +280,146 @@ export type BulkApproval_Serialize = {
 	skipped: SkippedProposal_Serialize[],
 };
 
+export type CallDetail = CallDetail_Serialize;
+
+export type CallDetail_Deserialize = {
+	call: CallSummary_Deserialize,
+	url: string,
+	attempts: number,
+	request_id?: string | null,
+	/**  The request's body, exactly. */
+	sent?: string | null,
+	/**  The last reply's body, exactly. */
+	received?: string | null,
+	/**  The texts inside those bodies, for reading. */
+	system: string,
+	prompt: string,
+	reply?: string | null,
+};
+
+export type CallDetail_Serialize = {
+	call: CallSummary_Serialize,
+	url: string,
+	attempts: number,
+	request_id: string | null,
+	/**  The request's body, exactly. */
+	sent: string | null,
+	/**  The last reply's body, exactly. */
+	received: string | null,
+	/**  The texts inside those bodies, for reading. */
+	system: string,
+	prompt: string,
+	reply: string | null,
+};
+
+export type CallList = CallList_Serialize;
+
+export type CallList_Deserialize = {
+	calls: CallSummary_Deserialize[],
+	/**  Of all the calls that match, on any page. */
+	total: number,
+	total_cost_usd: number,
+};
+
+export type CallList_Serialize = {
+	calls: CallSummary_Serialize[],
+	/**  Of all the calls that match, on any page. */
+	total: number,
+	total_cost_usd: number,
+};
+
+export type CallPurpose = "triage" | "writing" | "mirror" | "links";
+
+export type CallState = 
+/**  Under way. */
+"open" | "answered" | "cut_off" | "refused" | "unusable" | "failed" | 
+/**  Its process ended before the reply came. */
+"lost";
+
+export type CallSummary = CallSummary_Serialize;
+
+export type CallSummary_Deserialize = {
+	id: number,
+	time: number,
+	run: string,
+	purpose: CallPurpose,
+	subject: string,
+	model: string,
+	state: CallState,
+	input_tokens: number,
+	cache_write_tokens: number,
+	cache_read_tokens: number,
+	output_tokens: number,
+	cost_usd: number,
+	/**  The cost is a worst case, because the server has not said what it used. */
+	cost_assumed: boolean,
+	duration_ms?: number | null,
+	error?: ModelError | null,
+	/**  An identical request gets this reply, and is not sent. */
+	reusable: boolean,
+};
+
+export type CallSummary_Serialize = {
+	id: number,
+	time: number,
+	run: string,
+	purpose: CallPurpose,
+	subject: string,
+	model: string,
+	state: CallState,
+	input_tokens: number,
+	cache_write_tokens: number,
+	cache_read_tokens: number,
+	output_tokens: number,
+	cost_usd: number,
+	/**  The cost is a worst case, because the server has not said what it used. */
+	cost_assumed: boolean,
+	duration_ms: number | null,
+	error: ModelError | null,
+	/**  An identical request gets this reply, and is not sent. */
+	reusable: boolean,
+};
+
+export type CallsCsvRequest = CallsCsvRequest_Deserialize;
+
+export type CallsCsvRequest_Deserialize = {
+	/**  All calls unless given. */
+	period?: LogPeriod_Deserialize | null,
+};
+
+export type CallsCsvRequest_Serialize = {
+	/**  All calls unless given. */
+	period: LogPeriod_Serialize | null,
+};
+
+export type CallsRequest = CallsRequest_Deserialize;
+
+export type CallsRequest_Deserialize = {
+	/**  The first day, as `2027-01-31`, in the user's time zone. */
+	from?: string | null,
+	/**  The last day. */
+	to?: string | null,
+	purpose?: CallPurpose | null,
+	/**  The dearest first. Otherwise the newest. */
+	by_cost?: boolean,
+	offset?: number,
+	/**  At most 1,000. */
+	limit?: number,
+};
+
+export type CallsRequest_Serialize = {
+	/**  The first day, as `2027-01-31`, in the user's time zone. */
+	from: string | null,
+	/**  The last day. */
+	to: string | null,
+	purpose: CallPurpose | null,
+	/**  The dearest first. Otherwise the newest. */
+	by_cost: boolean,
+	offset: number,
+	/**  At most 1,000. */
+	limit: number,
+};
+
 export type CapPeriod = "run" | "day" | "month";
 
 /**  The most that one vault may spend, in dollars. Days and months are those of the user's time zone. */
@@ -153,6 +439,14 @@ export type Caps_Serialize = {
 	month: number,
 };
 
+export type CategoryShare = {
+	category: LogCategory,
+	count: number,
+	pct: number,
+	tokens: number,
+	cost_usd: number,
+};
+
 /**  Stored with the proposal, and shown beside it. */
 export type Cause = Cause_Serialize;
 
@@ -161,14 +455,38 @@ export type Cause_Deserialize =
 /**  Edits handed in by a person or an agent. */
 { kind: "edit" } | {
 	kind: "links",
-} & LinksCause_Deserialize | { kind: "mirror" } | { kind: "ingest" } | { kind: "reconcile" } | { kind: "fix" };
+} & LinksCause_Deserialize | {
+	kind: "mirror",
+} & MirrorCause_Deserialize | {
+	kind: "ingest",
+} & IngestCause | {
+	kind: "reconcile",
+} & ReconcileCause_Deserialize | {
+	kind: "fix",
+} & FixCause_Deserialize;
 
 /**  Stored with the proposal, and shown beside it. */
 export type Cause_Serialize = 
 /**  Edits handed in by a person or an agent. */
 { kind: "edit" } | {
 	kind: "links",
-} & LinksCause_Serialize | { kind: "mirror" } | { kind: "ingest" } | { kind: "reconcile" } | { kind: "fix" };
+} & LinksCause_Serialize | {
+	kind: "mirror",
+} & MirrorCause_Serialize | {
+	kind: "ingest",
+} & IngestCause | {
+	kind: "reconcile",
+} & ReconcileCause_Serialize | {
+	kind: "fix",
+} & FixCause_Serialize;
+
+export type ChangeFate = 
+/**  Somebody made it in the mirror, so it counts as applied. */
+{ state: "already_there" } | 
+/**  Its edits were worked out with no model. */
+{ state: "carried" } | 
+/**  A model or an agent wrote its edits. */
+{ state: "answered" } | { state: "open"; reason: OpenReason };
 
 /**  What is null stays as it is. An empty text, or 0 for `timeout_seconds` or `parallel`, restores the default. */
 export type ChangeSettingsRequest = ChangeSettingsRequest_Deserialize;
@@ -241,6 +559,90 @@ export type CommandFailure_Serialize = {
 	facts: ErrorFacts_Serialize,
 };
 
+export type CommitCategory = "skip_pre_llm" | "skip_haiku" | "process_deep" | "reconcile" | 
+/**  It awaits a model, and has no row in the log yet. */
+"pending";
+
+export type CommitDetail = CommitDetail_Serialize;
+
+export type CommitDetail_Deserialize = {
+	commit: IngestCommit_Deserialize,
+	/**  Null, like the diff, if the repository or the commit is gone. */
+	message?: string | null,
+	files: string[],
+	/**  Of its main files, with secrets masked and without excluded paths. */
+	diff?: string | null,
+};
+
+export type CommitDetail_Serialize = {
+	commit: IngestCommit_Serialize,
+	/**  Null, like the diff, if the repository or the commit is gone. */
+	message: string | null,
+	files: string[],
+	/**  Of its main files, with secrets masked and without excluded paths. */
+	diff: string | null,
+};
+
+/**  The most common first word of some commits' subjects, such as "fix" or "bump". */
+export type CommitKind = {
+	word: string,
+	count: number,
+	/**  How many were read: the latest 1,000 at most. */
+	among: number,
+};
+
+export type CommitList = CommitList_Serialize;
+
+export type CommitList_Deserialize = {
+	/**  The last that ingest met comes first. */
+	commits: IngestCommit_Deserialize[],
+	/**  How many match, on any page. */
+	total: number,
+	/**  How many are pending, whatever the filter. */
+	pending: number,
+};
+
+export type CommitList_Serialize = {
+	/**  The last that ingest met comes first. */
+	commits: IngestCommit_Serialize[],
+	/**  How many match, on any page. */
+	total: number,
+	/**  How many are pending, whatever the filter. */
+	pending: number,
+};
+
+export type CommitRef = {
+	/**  The full id. `ingest::commit_detail` has the message and the diff. */
+	commit: string,
+	subject: string,
+};
+
+export type CommitsRequest = CommitsRequest_Deserialize;
+
+export type CommitsRequest_Deserialize = {
+	/**  By the day of the verdict, as in the statistics. */
+	period?: LogPeriod_Deserialize | null,
+	category?: CommitCategory | null,
+	rule?: SkipRule | null,
+	/**  Only those that this call was about. */
+	call?: number | null,
+	offset?: number,
+	/**  At most 1,000. */
+	limit?: number,
+};
+
+export type CommitsRequest_Serialize = {
+	/**  By the day of the verdict, as in the statistics. */
+	period: LogPeriod_Serialize | null,
+	category: CommitCategory | null,
+	rule: SkipRule | null,
+	/**  Only those that this call was about. */
+	call: number | null,
+	offset: number,
+	/**  At most 1,000. */
+	limit: number,
+};
+
 /**  Lines that the change wrote and that were edited afterwards. */
 export type Conflict = {
 	/**  Where they start in the text as it is now. */
@@ -252,13 +654,83 @@ export type Conflict = {
 
 export type CoreError = CoreError_Serialize;
 
-export type CoreError_Deserialize = DatabaseError | GitError | IngestError | JournalError | LinksError | LintError | LogError | MirrorError | ModelError | ReviewError_Deserialize | SettingsError | VaultError | WikiError;
+export type CoreError_Deserialize = AgentError | DatabaseError | GitError | HookError | IngestError | JournalError | LinksError | LintError | LogError | MirrorError | ModelError | ReviewError_Deserialize | SettingsError | VaultError | WikiError;
 
-export type CoreError_Serialize = DatabaseError | GitError | IngestError | JournalError | LinksError | LintError | LogError | MirrorError | ModelError | ReviewError_Serialize | SettingsError | VaultError | WikiError;
+export type CoreError_Serialize = AgentError | DatabaseError | GitError | HookError | IngestError | JournalError | LinksError | LintError | LogError | MirrorError | ModelError | ReviewError_Serialize | SettingsError | VaultError | WikiError;
+
+/**  What some calls would cost. */
+export type CostEstimate = CostEstimate_Serialize;
+
+/**  What some calls would cost. */
+export type CostEstimate_Deserialize = {
+	model: string,
+	calls: number,
+	input_tokens: number,
+	output_tokens: number,
+	/**  Null if the model has no known price. */
+	cost_usd?: number | null,
+};
+
+/**  What some calls would cost. */
+export type CostEstimate_Serialize = {
+	model: string,
+	calls: number,
+	input_tokens: number,
+	output_tokens: number,
+	/**  Null if the model has no known price. */
+	cost_usd: number | null,
+};
+
+export type CsvSaved = {
+	path: string,
+	rows: number,
+};
 
 export type DatabaseError = { code: "database_newer"; path: string; found: number } | { code: "database_damaged"; cause: string } | { code: "database_full" } | { code: "database_failed"; cause: string };
 
 export type DiffLayout = "split" | "unified";
+
+export type DismissRequest = DismissRequest_Deserialize;
+
+export type DismissRequest_Deserialize = {
+	pair: PairName_Deserialize,
+	/**  The ids of the changes that do not apply to this mirror. */
+	changes: string[],
+	/**  As for marking in step. */
+	source_blob?: string | null,
+};
+
+export type DismissRequest_Serialize = {
+	pair: PairName_Serialize,
+	/**  The ids of the changes that do not apply to this mirror. */
+	changes: string[],
+	/**  As for marking in step. */
+	source_blob: string | null,
+};
+
+export type DropCause = "not_a_page" | "no_such_page" | "page_exists" | "empty_page" | "too_many_edits" | "broken_link" | "unknown_source";
+
+/**  A part of an answer that was left out. */
+export type DroppedPart = {
+	/**  As the answer gave it. */
+	name: string,
+	cause: DropCause,
+};
+
+/**  Something that a model picked for a page, and that was not used. */
+export type DroppedPick = {
+	/**  The page that it named, or else its own words. */
+	pick: string,
+	/**  False if it was not one of the page's candidates; true if it came after the fourth. */
+	was_candidate: boolean,
+};
+
+export type Edit = {
+	/**  The anchor: text copied literally from the file, where it occurs exactly once. */
+	old_str: string,
+	/**  What replaces the anchor. To insert, repeat the anchor here. */
+	new_str: string,
+};
 
 export type EditPreview = EditPreview_Serialize;
 
@@ -294,11 +766,176 @@ export type EditPreview_Serialize = {
 
 export type EditStatus = "accepted" | "rejected" | "failed";
 
+export type EnrichRequest = EnrichRequest_Deserialize;
+
+export type EnrichRequest_Deserialize = {
+	/**  Only propose. False also writes the proposals with no flag, where the vault is switched to live. */
+	dry_run?: boolean,
+	/**  Stop after this many pages got links or were put to a model. By default, stop at 50 waiting proposals. */
+	limit?: number | null,
+	/**  The `next_cursor` of an earlier answer, to go on from there. */
+	cursor?: string | null,
+	scope?: EnrichScope,
+	/**  Only these pages, whether they have links or not, and even if a model has seen them before. */
+	pages?: string[],
+	/**  List only the pages that this run reached and has something to say of, and not every eligible page. */
+	brief?: boolean,
+	/**  Let the ranker alone choose, even if a model is set up. */
+	no_model?: boolean,
+};
+
+export type EnrichRequest_Serialize = {
+	/**  Only propose. False also writes the proposals with no flag, where the vault is switched to live. */
+	dry_run: boolean,
+	/**  Stop after this many pages got links or were put to a model. By default, stop at 50 waiting proposals. */
+	limit: number | null,
+	/**  The `next_cursor` of an earlier answer, to go on from there. */
+	cursor: string | null,
+	scope: EnrichScope,
+	/**  Only these pages, whether they have links or not, and even if a model has seen them before. */
+	pages: string[],
+	/**  List only the pages that this run reached and has something to say of, and not every eligible page. */
+	brief: boolean,
+	/**  Let the ranker alone choose, even if a model is set up. */
+	no_model: boolean,
+};
+
+export type EnrichScope = 
+/**  Pages whose `related` is empty or absent. */
+"unlinked" | 
+/**  More links for pages that have some. */
+"linked";
+
+export type EnrichState = "not_reached" | "nothing_to_suggest" | 
+/**  The model's reply passed over the page. The next run asks again. */
+"unanswered" | "proposed" | 
+/**  Its proposal is from before this run. */
+"waiting" | "written" | "failed";
+
+export type EnrichStop = { why: "queue_full" } | { why: "limit" } | { why: "cancelled" } | 
+/**  A cap, or a fault of the key or the server. */
+{ why: "model"; error: ModelError; message: string };
+
+export type EnrichedPage = EnrichedPage_Serialize;
+
+export type EnrichedPage_Deserialize = {
+	page: VaultPath,
+	/**  The links that wait, or were written. */
+	related: VaultPath[],
+	state: EnrichState,
+	proposal_id?: number | null,
+	dropped: DroppedPick[],
+	/**  Why it failed. */
+	error?: CoreError_Deserialize | null,
+	message?: string | null,
+};
+
+export type EnrichedPage_Serialize = {
+	page: VaultPath,
+	/**  The links that wait, or were written. */
+	related: VaultPath[],
+	state: EnrichState,
+	proposal_id: number | null,
+	dropped: DroppedPick[],
+	/**  Why it failed. */
+	error: CoreError_Serialize | null,
+	message: string | null,
+};
+
+export type Enrichment = Enrichment_Serialize;
+
+export type Enrichment_Deserialize = {
+	dry_run: boolean,
+	/**  Those with the fewest links first. */
+	pages: EnrichedPage_Deserialize[],
+	eligible: number,
+	/**  Why the run ended before the last page. */
+	stopped?: EnrichStop | null,
+	next_cursor?: string | null,
+	/**  How many link proposals wait now. */
+	waiting: number,
+	/**  Undoing this operation undoes all that the run wrote. */
+	operation?: number | null,
+	/**  The model that chose; null if the ranker alone did. */
+	model?: string | null,
+	cost_usd: number,
+	/**  With no model: about what one would cost for the pages that got nothing. */
+	with_a_model?: CostEstimate_Deserialize | null,
+};
+
+export type Enrichment_Serialize = {
+	dry_run: boolean,
+	/**  Those with the fewest links first. */
+	pages: EnrichedPage_Serialize[],
+	eligible: number,
+	/**  Why the run ended before the last page. */
+	stopped: EnrichStop | null,
+	next_cursor: string | null,
+	/**  How many link proposals wait now. */
+	waiting: number,
+	/**  Undoing this operation undoes all that the run wrote. */
+	operation: number | null,
+	/**  The model that chose; null if the ranker alone did. */
+	model: string | null,
+	cost_usd: number,
+	/**  With no model: about what one would cost for the pages that got nothing. */
+	with_a_model: CostEstimate_Serialize | null,
+};
+
 export type ErrorFacts = ErrorFacts_Serialize;
 
 export type ErrorFacts_Deserialize = CoreError_Deserialize | WindowError;
 
 export type ErrorFacts_Serialize = CoreError_Serialize | WindowError;
+
+export type EstimateIngestRequest = EstimateIngestRequest_Deserialize;
+
+export type EstimateIngestRequest_Deserialize = {
+	/**  This repository alone, which need not have been added. */
+	repository?: string | null,
+	/**  The whole history unless given. */
+	start?: IngestStart | null,
+	/**  Rules to try in place of the saved ones. */
+	rules?: IngestRules_Deserialize | null,
+};
+
+export type EstimateIngestRequest_Serialize = {
+	/**  This repository alone, which need not have been added. */
+	repository: string | null,
+	/**  The whole history unless given. */
+	start: IngestStart | null,
+	/**  Rules to try in place of the saved ones. */
+	rules: IngestRules_Serialize | null,
+};
+
+export type EstimatedCommit = EstimatedCommit_Serialize;
+
+export type EstimatedCommit_Deserialize = {
+	commit: string,
+	/**  `skip_pre_llm`, or `pending` for one that would go to a model. */
+	category: CommitCategory,
+	rule?: SkipRule | null,
+	subject: string,
+};
+
+export type EstimatedCommit_Serialize = {
+	commit: string,
+	/**  `skip_pre_llm`, or `pending` for one that would go to a model. */
+	category: CommitCategory,
+	rule: SkipRule | null,
+	subject: string,
+};
+
+/**  Part of one line. The parts are sent as text because offsets differ between UTF-8 and UTF-16. */
+export type Excerpt = {
+	line: number,
+	parts: ExcerptPart[],
+};
+
+export type ExcerptPart = {
+	text: string,
+	marked: boolean,
+};
 
 export type Failure = {
 	/**  The edit's position in its list, from 0. */
@@ -335,7 +972,23 @@ export type FilePreview_Serialize = {
 	flags: Flag_Serialize[],
 };
 
-export type FixCause = Record<string, never>;
+export type FixCause = FixCause_Serialize;
+
+export type FixCause_Deserialize = {
+	rule: LintRule,
+	page: VaultPath,
+	/**  Set when a person asked for this one finding. */
+	finding?: string | null,
+	repairs: LintRepair[],
+};
+
+export type FixCause_Serialize = {
+	rule: LintRule,
+	page: VaultPath,
+	/**  Set when a person asked for this one finding. */
+	finding: string | null,
+	repairs: LintRepair[],
+};
 
 export type Flag = Flag_Serialize;
 
@@ -363,6 +1016,12 @@ export type Flag_Serialize = {
 
 /**  A folder was dropped on the window, or named by a second start of the app. */
 export type FolderOffered = string;
+
+export type FrontMatterFault = "unclosed" | ({ syntax: {
+	detail: string,
+} }) & { duplicate_key?: never } | ({ duplicate_key: {
+	key: string,
+} }) & { syntax?: never } | "not_properties" | "too_large" | "too_deep" | "too_many_aliases";
 
 export type GitError = { code: "not_a_repository"; path: string } | { code: "unknown_revision"; path: string; revision: string } | { code: "repository_unreadable"; path: string; cause: string };
 
@@ -441,9 +1100,218 @@ export type History_Serialize = {
 	more: number | null,
 };
 
-export type IngestCause = Record<string, never>;
+export type HookError = { code: "hook_needs_work_tree"; path: string } | { code: "hook_in_the_way"; path: string } | { code: "hook_switched_off"; path: string };
 
-export type IngestError = never;
+export type IngestCause = {
+	/**  Oldest first. */
+	commits: CommitRef[],
+};
+
+export type IngestCommit = IngestCommit_Serialize;
+
+export type IngestCommit_Deserialize = {
+	/**  The full id. */
+	commit: string,
+	category: CommitCategory,
+	/**  The rule that skipped it. */
+	rule?: SkipRule | null,
+	subject: string,
+	author: string,
+	/**  Null for the repository that holds the vault. */
+	repository?: string | null,
+	committed_at: number,
+	/**  When it got its verdict, or else when ingest met it. */
+	time: number,
+	/**  What a pending commit waits for. */
+	awaits?: IngestStage | null,
+	/**  Why it does or does not matter, in the words of whoever decided. */
+	reason?: string | null,
+	/**  Null while it is pending, and when a rule decided. */
+	decided_by?: Author | null,
+	/**  The commit that brought the same change. */
+	same_as?: string | null,
+	/**  The user asked to process it anyway. */
+	forced: boolean,
+	/**  Why the last call about a pending commit failed. */
+	failure?: ModelError | null,
+	/**  What the model's reply named that it may not. */
+	dropped: DroppedPart[],
+	calls: number[],
+	proposals: number[],
+};
+
+export type IngestCommit_Serialize = {
+	/**  The full id. */
+	commit: string,
+	category: CommitCategory,
+	/**  The rule that skipped it. */
+	rule: SkipRule | null,
+	subject: string,
+	author: string,
+	/**  Null for the repository that holds the vault. */
+	repository: string | null,
+	committed_at: number,
+	/**  When it got its verdict, or else when ingest met it. */
+	time: number,
+	/**  What a pending commit waits for. */
+	awaits: IngestStage | null,
+	/**  Why it does or does not matter, in the words of whoever decided. */
+	reason: string | null,
+	/**  Null while it is pending, and when a rule decided. */
+	decided_by: Author | null,
+	/**  The commit that brought the same change. */
+	same_as: string | null,
+	/**  The user asked to process it anyway. */
+	forced: boolean,
+	/**  Why the last call about a pending commit failed. */
+	failure: ModelError | null,
+	/**  What the model's reply named that it may not. */
+	dropped: DroppedPart[],
+	calls: number[],
+	proposals: number[],
+};
+
+export type IngestError = { code: "no_source_repository" } | { code: "start_needed"; repository: string } | { code: "source_not_added"; path: string } | { code: "no_such_commit"; commit: string } | { code: "ambiguous_commit"; commit: string } | { code: "no_commit_named" } | { code: "commit_not_pending"; commit: string } | { code: "nothing_to_send"; commit: string; rule: SkipRule } | { code: "answer_unusable"; part: DroppedPart } | { code: "ingest_busy" } | { code: "bad_rule_setting"; setting: string; cause: string };
+
+export type IngestEstimate = IngestEstimate_Serialize;
+
+export type IngestEstimate_Deserialize = {
+	/**  Newest first for each repository. */
+	commits: EstimatedCommit_Deserialize[],
+	merges: number,
+	skipped: number,
+	/**  The commonest first. */
+	by_rule: RuleCount[],
+	/**  If triage lets every remaining commit through. Null if the model has no known price. */
+	estimated_cost_usd?: number | null,
+	with_a_model: CostEstimate_Deserialize,
+	/**  Added repositories that could not be opened. */
+	unreadable: string[],
+};
+
+export type IngestEstimate_Serialize = {
+	/**  Newest first for each repository. */
+	commits: EstimatedCommit_Serialize[],
+	merges: number,
+	skipped: number,
+	/**  The commonest first. */
+	by_rule: RuleCount[],
+	/**  If triage lets every remaining commit through. Null if the model has no known price. */
+	estimated_cost_usd: number | null,
+	with_a_model: CostEstimate_Serialize,
+	/**  Added repositories that could not be opened. */
+	unreadable: string[],
+};
+
+export type IngestReport = IngestReport_Serialize;
+
+export type IngestReport_Deserialize = {
+	/**  Those in the run's range and those that were pending, newest first for each repository. */
+	commits: IngestCommit_Deserialize[],
+	/**  Merges are passed over: the commits that they bring in count. */
+	merges: number,
+	/**  What the commits that are still pending would cost. Null if the model has no known price. */
+	estimated_cost_usd?: number | null,
+	spent_usd: number,
+	/**  Those that this run queued and that wait. */
+	proposals: number[],
+	/**  Null if none was asked. */
+	model?: string | null,
+	/**  A cap, cancelling, or a fault of the key or the server. The next run goes on from here. */
+	stopped?: ModelError | null,
+	/**  Added repositories that could not be opened. */
+	unreadable: string[],
+	/**  Repositories that were left out because they have to be told where to start. */
+	unstarted: string[],
+};
+
+export type IngestReport_Serialize = {
+	/**  Those in the run's range and those that were pending, newest first for each repository. */
+	commits: IngestCommit_Serialize[],
+	/**  Merges are passed over: the commits that they bring in count. */
+	merges: number,
+	/**  What the commits that are still pending would cost. Null if the model has no known price. */
+	estimated_cost_usd: number | null,
+	spent_usd: number,
+	/**  Those that this run queued and that wait. */
+	proposals: number[],
+	/**  Null if none was asked. */
+	model: string | null,
+	/**  A cap, cancelling, or a fault of the key or the server. The next run goes on from here. */
+	stopped: ModelError | null,
+	/**  Added repositories that could not be opened. */
+	unreadable: string[],
+	/**  Repositories that were left out because they have to be told where to start. */
+	unstarted: string[],
+};
+
+export type IngestRequest = IngestRequest_Deserialize;
+
+export type IngestRequest_Deserialize = {
+	/**  This repository alone, which need not have been added. */
+	repository?: string | null,
+	/**  The first run on a repository needs it. Later ones go on from where the last stopped. */
+	start?: IngestStart | null,
+	/**  Do only the free tiers, even if a model is chosen. */
+	no_model?: boolean,
+};
+
+export type IngestRequest_Serialize = {
+	/**  This repository alone, which need not have been added. */
+	repository: string | null,
+	/**  The first run on a repository needs it. Later ones go on from where the last stopped. */
+	start: IngestStart | null,
+	/**  Do only the free tiers, even if a model is chosen. */
+	no_model: boolean,
+};
+
+export type IngestRules = IngestRules_Serialize;
+
+export type IngestRules_Deserialize = {
+	/**  Paths of a source repository that never count and are never sent. */
+	exclude?: Patterns,
+	/**  Paths that count as product code, whatever they look like. */
+	include?: Patterns,
+	/**  Conventional commit types that are skipped at any size. */
+	skip_types?: string[],
+	/**  Parts of an author's name or address. Coding agents are not listed, since their changes are real. */
+	bots?: string[],
+	/**  The most changed lines of code that `small_change` skips. */
+	small_lines?: number,
+	/**  The most changed lines of code that `small_fix` skips. */
+	fix_lines?: number,
+	/**  The most changed lines of code that `upkeep` skips. */
+	upkeep_lines?: number,
+	/**  Rules that are switched off. */
+	off?: SkipRule[],
+};
+
+export type IngestRules_Serialize = {
+	/**  Paths of a source repository that never count and are never sent. */
+	exclude: Patterns,
+	/**  Paths that count as product code, whatever they look like. */
+	include: Patterns,
+	/**  Conventional commit types that are skipped at any size. */
+	skip_types: string[],
+	/**  Parts of an author's name or address. Coding agents are not listed, since their changes are real. */
+	bots: string[],
+	/**  The most changed lines of code that `small_change` skips. */
+	small_lines: number,
+	/**  The most changed lines of code that `small_fix` skips. */
+	fix_lines: number,
+	/**  The most changed lines of code that `upkeep` skips. */
+	upkeep_lines: number,
+	/**  Rules that are switched off. */
+	off: SkipRule[],
+};
+
+export type IngestStage = "triage" | "writing";
+
+export type IngestStart = 
+/**  The newest so many commits that are not merges. */
+({ last: number }) & { since?: never } | 
+/**  The commits after this id, tag or branch. */
+({ since: string }) & { last?: never } | "all";
 
 /**  A job began, moved on or, with no progress, ended. */
 export type JobReported = JobReported_Serialize;
@@ -520,9 +1388,44 @@ export type Line = {
 	segments: Segment[],
 };
 
+export type LinkCandidate = {
+	page: VaultPath,
+	title: string,
+	/**  From 0 to 1: how likely the vault's authors would be to make this link. */
+	score: number,
+	/**  Enrichment with no model would propose it. */
+	confident: boolean,
+	/**  They speak of the page that would hold the link as "this page". */
+	reasons: LinkReason[],
+};
+
+export type LinkDirection = 
+/**  The pages that it should link to. */
+"from" | 
+/**  The pages that should link to it, as to an orphan. */
+"to";
+
 export type LinkIneligibility = "invalid_front_matter" | "status" | "mirror" | "template" | "project_file" | "agent_instructions" | "plugin_file" | "skipped";
 
 export type LinkMarkup = "wiki" | "bare" | "markdown";
+
+export type LinkPage = LinkPage_Serialize;
+
+export type LinkPage_Deserialize = {
+	page: VaultPath,
+	title: string,
+	links: number,
+	backlinks: number,
+	waiting?: WaitingLinks | null,
+};
+
+export type LinkPage_Serialize = {
+	page: VaultPath,
+	title: string,
+	links: number,
+	backlinks: number,
+	waiting: WaitingLinks | null,
+};
 
 export type LinkReason = 
 /**  The page uses one of the candidate's names, give or take case, accents and a plural. */
@@ -532,10 +1435,28 @@ export type LinkReason =
 /**  Pages that link to both. */
 { kind: "linked_together"; pages: number } | { kind: "folder_links"; pages: number } | { kind: "same_type"; name: string } | { kind: "same_folder" } | { kind: "close_in_date"; days: number };
 
-export type LinkSpelling = {
+export type LinkRequest = {
+	/**  The path or name of the page that gets the links. */
+	page: string,
+	/**  The pages to add to its `related`, in this order. */
+	targets: string[],
+};
+
+export type LinkSpelling = LinkSpelling_Serialize;
+
+export type LinkSpelling_Deserialize = {
 	markup: LinkMarkup,
-	/**  The path from the vault's root, even where the name would do. */
-	whole_path: boolean,
+	/**  A path is written even where the name would do, starting so many folders below the vault's root. */
+	path_from?: number | null,
+	extension: boolean,
+	/**  A wikilink shows the page's title. */
+	labelled: boolean,
+};
+
+export type LinkSpelling_Serialize = {
+	markup: LinkMarkup,
+	/**  A path is written even where the name would do, starting so many folders below the vault's root. */
+	path_from: number | null,
 	extension: boolean,
 	/**  A wikilink shows the page's title. */
 	labelled: boolean,
@@ -545,16 +1466,16 @@ export type LinkStyle = LinkStyle_Serialize;
 
 export type LinkStyle_Deserialize = {
 	list: ListStyle_Deserialize,
-	in_related: LinkSpelling,
-	in_text: LinkSpelling,
+	in_related: LinkSpelling_Deserialize,
+	in_text: LinkSpelling_Deserialize,
 	/**  The title of a new "See also" section. `None` leaves the text alone. */
 	see_also?: string | null,
 };
 
 export type LinkStyle_Serialize = {
 	list: ListStyle_Serialize,
-	in_related: LinkSpelling,
-	in_text: LinkSpelling,
+	in_related: LinkSpelling_Serialize,
+	in_text: LinkSpelling_Serialize,
 	/**  The title of a new "See also" section. `None` leaves the text alone. */
 	see_also: string | null,
 };
@@ -583,7 +1504,269 @@ export type LinksCause_Serialize = {
 
 export type LinksError = { code: "live_mode_off" } | { code: "bad_link_cursor"; cursor: string } | { code: "link_to_itself"; page: VaultPath } | { code: "link_unwritable"; target: VaultPath } | { code: "page_empty"; page: VaultPath } | { code: "related_uneditable"; page: VaultPath; fault: ListFault } | { code: "not_enrichable"; page: VaultPath; why: LinkIneligibility } | { code: "too_many_links"; count: number; limit: number };
 
-export type LintError = never;
+export type LinksOverview = LinksOverview_Serialize;
+
+export type LinksOverview_Deserialize = {
+	live: boolean,
+	/**  The model that chooses links; null if the ranker alone does. */
+	model?: string | null,
+	/**  The pages whose `related` is empty, in the order of a run, after any other page that has links waiting. */
+	pages: LinkPage_Deserialize[],
+	/**  Pages that could get more links, on request. */
+	linked: LinkPage_Deserialize[],
+	/**  Pages that nothing links to, and that could be suggested. */
+	orphans: LinkPage_Deserialize[],
+	/**  Pages left out only for their `status`, and the values that would let them in. */
+	other_status: number,
+	statuses: string[],
+	waiting: number,
+	/**  A dry run stops at this many waiting proposals. It is also the limit for "Suggest more". */
+	queue_limit: number,
+};
+
+export type LinksOverview_Serialize = {
+	live: boolean,
+	/**  The model that chooses links; null if the ranker alone does. */
+	model: string | null,
+	/**  The pages whose `related` is empty, in the order of a run, after any other page that has links waiting. */
+	pages: LinkPage_Serialize[],
+	/**  Pages that could get more links, on request. */
+	linked: LinkPage_Serialize[],
+	/**  Pages that nothing links to, and that could be suggested. */
+	orphans: LinkPage_Serialize[],
+	/**  Pages left out only for their `status`, and the values that would let them in. */
+	other_status: number,
+	statuses: string[],
+	waiting: number,
+	/**  A dry run stops at this many waiting proposals. It is also the limit for "Suggest more". */
+	queue_limit: number,
+};
+
+export type LintError = { code: "no_such_finding"; id: string } | { code: "fix_needs_choice"; id: string; page: string } | { code: "bad_fix_choice"; id: string; page: string; choice: string } | { code: "bad_baseline"; line: number } | { code: "baseline_too_large"; findings: number; limit_mb: number } | { code: "nothing_to_lint"; path: string };
+
+export type LintFinding = LintFinding_Serialize;
+
+export type LintFinding_Deserialize = {
+	/**  Stays the same when lines move. Findings on the same subject in one page share it, and a fix. */
+	id: string,
+	rule: LintRule,
+	severity: LintSeverity,
+	page: string,
+	line: number,
+	message: string,
+	/**  For a link, its target as written, without label or `#part`. */
+	target?: string | null,
+	problem: LintProblem,
+	/**  What may have been meant, likeliest first. */
+	suggestions: LintSuggestion[],
+	/**  The first suggestion is certain. */
+	fixable: boolean,
+	/**  The baseline holds it. */
+	known: boolean,
+	context?: Excerpt | null,
+};
+
+export type LintFinding_Serialize = {
+	/**  Stays the same when lines move. Findings on the same subject in one page share it, and a fix. */
+	id: string,
+	rule: LintRule,
+	severity: LintSeverity,
+	page: string,
+	line: number,
+	message: string,
+	/**  For a link, its target as written, without label or `#part`. */
+	target: string | null,
+	problem: LintProblem,
+	/**  What may have been meant, likeliest first. */
+	suggestions: LintSuggestion[],
+	/**  The first suggestion is certain. */
+	fixable: boolean,
+	/**  The baseline holds it. */
+	known: boolean,
+	context: Excerpt | null,
+};
+
+export type LintFixChoice = LintFixChoice_Serialize;
+
+export type LintFixChoice_Deserialize = {
+	id: string,
+	/**  The file, heading or value that was meant. It need not be among the suggestions. */
+	choice?: string | null,
+};
+
+export type LintFixChoice_Serialize = {
+	id: string,
+	/**  The file, heading or value that was meant. It need not be among the suggestions. */
+	choice: string | null,
+};
+
+export type LintFixRequest = LintFixRequest_Deserialize;
+
+export type LintFixRequest_Deserialize = {
+	/**  Only findings of these rules. */
+	rules?: LintRule[],
+	/**  Only findings in these pages or folders. */
+	paths?: VaultPath[],
+	/**  Only this finding. Otherwise, all that have a certain fix, whether the baseline knows them or not. */
+	finding?: LintFixChoice_Deserialize | null,
+};
+
+export type LintFixRequest_Serialize = {
+	/**  Only findings of these rules. */
+	rules: LintRule[],
+	/**  Only findings in these pages or folders. */
+	paths: VaultPath[],
+	/**  Only this finding. Otherwise, all that have a certain fix, whether the baseline knows them or not. */
+	finding: LintFixChoice_Serialize | null,
+};
+
+export type LintFixed = LintFixed_Serialize;
+
+export type LintFixed_Deserialize = {
+	page: VaultPath,
+	rule: LintRule,
+	proposal_id?: number | null,
+	standing: Standing,
+	reason: string,
+};
+
+export type LintFixed_Serialize = {
+	page: VaultPath,
+	rule: LintRule,
+	proposal_id: number | null,
+	standing: Standing,
+	reason: string,
+};
+
+export type LintFixes = LintFixes_Serialize;
+
+export type LintFixes_Deserialize = {
+	/**  One for each page and rule. */
+	proposals: LintFixed_Deserialize[],
+};
+
+export type LintFixes_Serialize = {
+	/**  One for each page and rule. */
+	proposals: LintFixed_Serialize[],
+};
+
+/**  Why something is suggested, strongest first. */
+export type LintLikeness = 
+/**  Only dashes, spaces, underscores or case differ, as when `—` was typed for `--`. */
+"separators" | "alias" | 
+/**  The same name in another folder. */
+"same_name" | "title" | 
+/**  Accents, punctuation or a letter or two differ. */
+"near_miss" | 
+/**  One of the values that the team's settings allow. */
+"allowed";
+
+export type LintProblem = { kind: "no_such_file" } | { kind: "no_such_heading"; file: VaultPath; heading: string } | { kind: "no_such_block"; file: VaultPath; block: string } | { kind: "ambiguous_name"; opens: VaultPath; files: number } | { kind: "invalid_front_matter"; fault: FrontMatterFault } | { kind: "unreadable"; fault: PageFault } | { kind: "missing_property"; key: string } | { kind: "unknown_value"; key: string; value: string } | 
+/**  The source that changed last. `others` changed after the page too. */
+{ kind: "source_changed"; source: string; deleted: boolean; commit: string; subject: string; time: number; others: string[] } | 
+/**  `others` holds the first few of the `count` other pages. */
+{ kind: "duplicate_title"; title: string; others: VaultPath[]; count: number } | { kind: "orphan" } | { kind: "empty_related" };
+
+/**  A change, said without offsets so that it can be worked out again after the page is edited. */
+export type LintRepair = 
+/**  Links written as `from`, in Markdown's form or else as wikilinks, become `to` and reach `file`. */
+{ repair: "link"; from: string; markdown: boolean; to: string; file: VaultPath; keep_words: boolean } | { repair: "heading"; target: string; from: string; to: string } | { repair: "property"; key: string; from: string; to: string };
+
+export type LintReport = LintReport_Serialize;
+
+export type LintReport_Deserialize = {
+	/**  By rule, page and line. */
+	findings: LintFinding_Deserialize[],
+	/**  How many there are without `offset` and `limit`. */
+	total: number,
+	/**  Each rule that ran. */
+	rules: LintTally[],
+	pages: number,
+	passed: boolean,
+};
+
+export type LintReport_Serialize = {
+	/**  By rule, page and line. */
+	findings: LintFinding_Serialize[],
+	/**  How many there are without `offset` and `limit`. */
+	total: number,
+	/**  Each rule that ran. */
+	rules: LintTally[],
+	pages: number,
+	passed: boolean,
+};
+
+export type LintRequest = LintRequest_Deserialize;
+
+export type LintRequest_Deserialize = {
+	/**  Only these rules. By default, all that are not off. */
+	rules?: LintRule[],
+	/**  Only findings in these pages or folders. */
+	paths?: VaultPath[],
+	/**  Also the findings that the baseline knows. */
+	include_known?: boolean,
+	/**  Give each finding the line that it is about. */
+	context?: boolean,
+	offset?: number,
+	/**  By default, all. */
+	limit?: number | null,
+	/**  The lowest severity at which a new finding fails the check. */
+	fail_on?: LintSeverity,
+};
+
+export type LintRequest_Serialize = {
+	/**  Only these rules. By default, all that are not off. */
+	rules: LintRule[],
+	/**  Only findings in these pages or folders. */
+	paths: VaultPath[],
+	/**  Also the findings that the baseline knows. */
+	include_known: boolean,
+	/**  Give each finding the line that it is about. */
+	context: boolean,
+	offset: number,
+	/**  By default, all. */
+	limit: number | null,
+	/**  The lowest severity at which a new finding fails the check. */
+	fail_on: LintSeverity,
+};
+
+export type LintRule = "broken-link" | "broken-anchor" | "ambiguous-link" | "invalid-front-matter" | "unreadable-page" | "page-type" | "page-status" | "stale-page" | "duplicate-title" | "orphan-page" | "empty-related";
+
+export type LintRuleInfo = {
+	rule: LintRule,
+	/**  In this vault. */
+	severity: LintSeverity,
+	default_severity: LintSeverity,
+	what: string,
+	why: string,
+	remedy: string,
+};
+
+export type LintSeverity = 
+/**  The rule runs only when it is asked for by name. */
+"off" | "info" | "warning" | "error";
+
+export type LintSeverityRequest = {
+	rule: LintRule,
+	severity: LintSeverity,
+};
+
+export type LintSuggestion = {
+	/**  A file's path, a heading or a property's value. A fix takes it as its choice. */
+	value: string,
+	likeness: LintLikeness,
+};
+
+export type LintTally = {
+	rule: LintRule,
+	severity: LintSeverity,
+	/**  Its share of the report's `total`. */
+	findings: number,
+	/**  How many of those have a certain fix. */
+	fixable: number,
+	/**  How many findings the baseline knows, whether they are listed or not. */
+	known: number,
+};
 
 export type ListFault = "invalid_front_matter" | "not_a_list" | "no_such_entry";
 
@@ -606,7 +1789,239 @@ export type ListStyle_Serialize = {
 	quote: string | null,
 };
 
+/**  What a switch to live would lead to. */
+export type LivePreview = LivePreview_Serialize;
+
+/**  What a switch to live would lead to. */
+export type LivePreview_Deserialize = {
+	live: boolean,
+	/**  The proposals that the next live run writes, as they stand. */
+	written: LinkPage_Deserialize[],
+	/**  Those that go on waiting for a person: flagged, once undone, or asked for by name. */
+	held: LinkPage_Deserialize[],
+	/**  Eligible pages with no proposal. A live run writes what it finds for them without showing it first. */
+	unseen: number,
+	/**  The model that would choose for those, with about what it would cost; null if the ranker alone would. */
+	model?: CostEstimate_Deserialize | null,
+};
+
+/**  What a switch to live would lead to. */
+export type LivePreview_Serialize = {
+	live: boolean,
+	/**  The proposals that the next live run writes, as they stand. */
+	written: LinkPage_Serialize[],
+	/**  Those that go on waiting for a person: flagged, once undone, or asked for by name. */
+	held: LinkPage_Serialize[],
+	/**  Eligible pages with no proposal. A live run writes what it finds for them without showing it first. */
+	unseen: number,
+	/**  The model that would choose for those, with about what it would cost; null if the ranker alone would. */
+	model: CostEstimate_Serialize | null,
+};
+
+export type LiveSwitch = {
+	live: boolean,
+};
+
+export type LockResolution = LockResolution_Serialize;
+
+export type LockResolution_Deserialize = {
+	/**  Null if the lock was sound. */
+	operation?: number | null,
+	/**  The mirrors for which the two sides of the merge disagreed. */
+	merged: VaultPath[],
+	/**  The mirrors with no entry that could be read. */
+	unknown: VaultPath[],
+};
+
+export type LockResolution_Serialize = {
+	/**  Null if the lock was sound. */
+	operation: number | null,
+	/**  The mirrors for which the two sides of the merge disagreed. */
+	merged: VaultPath[],
+	/**  The mirrors with no entry that could be read. */
+	unknown: VaultPath[],
+};
+
+/**  What became of an `ingest` row. */
+export type LogCategory = "skip_pre_llm" | "skip_haiku" | "process_deep" | "reconcile" | "other";
+
+/**  A row's place in the log. Unlike an offset, it stays put while rows are added. */
+export type LogCursor = {
+	time: number,
+	id: number,
+};
+
 export type LogError = { code: "period_length"; days: number; limit: number } | { code: "period_bad_day"; text: string } | { code: "period_reversed"; from: string; to: string } | { code: "event_field_empty"; field: string } | { code: "event_field_too_long"; field: string; limit: number } | { code: "event_too_many_tokens"; tokens: number; limit: number } | { code: "import_unknown_format"; path: string } | { code: "import_no_table" } | { code: "import_cut_off"; line: number } | { code: "import_bad_statement"; line: number; excerpt: string } | { code: "import_unreadable"; cause: string } | { code: "import_failed_query"; cause: string } | { code: "import_missing_column"; column: string; found: string[] } | { code: "import_no_time_column"; found: string[] } | { code: "import_unnamed_columns"; count: number } | { code: "import_row_length"; row: number; values: number; columns: number } | { code: "import_bad_time"; row: number; column: string; value: string } | { code: "import_bad_tokens"; row: number; value: string; limit: number } | { code: "import_row_too_large"; row: number; limit_mb: number } | { code: "import_too_many_rows"; limit: number } | { code: "import_not_found"; import: number } | { code: "export_in_vault"; path: string } | { code: "export_not_csv"; path: string };
+
+/**  Which rows are wanted. What is left out does not narrow them. */
+export type LogFilter = LogFilter_Serialize;
+
+/**  Which rows are wanted. What is left out does not narrow them. */
+export type LogFilter_Deserialize = {
+	period?: LogPeriod_Deserialize | null,
+	category?: LogCategory | null,
+	operation?: string | null,
+	/**  Text in the summary or the actor. The case of ASCII letters is ignored. */
+	containing?: string | null,
+};
+
+/**  Which rows are wanted. What is left out does not narrow them. */
+export type LogFilter_Serialize = {
+	period: LogPeriod_Serialize | null,
+	category: LogCategory | null,
+	operation: string | null,
+	/**  Text in the summary or the actor. The case of ASCII letters is ignored. */
+	containing: string | null,
+};
+
+export type LogForgetRequest = {
+	import: number,
+};
+
+export type LogForgotten = {
+	removed: number,
+};
+
+export type LogImportRequest = LogImportRequest_Deserialize;
+
+export type LogImportRequest_Deserialize = {
+	/**  An SQL export, a SQLite file or wrangler's JSON. */
+	file: string,
+	/**  The column that holds the time, if it is not recognised. */
+	time_column?: string | null,
+	/**  All columns in order, for an SQL export that names none. */
+	columns?: string[],
+};
+
+export type LogImportRequest_Serialize = {
+	/**  An SQL export, a SQLite file or wrangler's JSON. */
+	file: string,
+	/**  The column that holds the time, if it is not recognised. */
+	time_column: string | null,
+	/**  All columns in order, for an SQL export that names none. */
+	columns: string[],
+};
+
+export type LogImported = LogImported_Serialize;
+
+export type LogImported_Deserialize = {
+	/**  The number by which `forget` removes the added rows. Null if none was added. */
+	import?: number | null,
+	rows: number,
+	added: number,
+	already_there: number,
+	/**  The rest comes with the next import of the same file. */
+	cancelled: boolean,
+	time_column?: string | null,
+	/**  The times of the file's oldest and newest row. */
+	first?: number | null,
+	last?: number | null,
+};
+
+export type LogImported_Serialize = {
+	/**  The number by which `forget` removes the added rows. Null if none was added. */
+	import: number | null,
+	rows: number,
+	added: number,
+	already_there: number,
+	/**  The rest comes with the next import of the same file. */
+	cancelled: boolean,
+	time_column: string | null,
+	/**  The times of the file's oldest and newest row. */
+	first: number | null,
+	last: number | null,
+};
+
+export type LogListRequest = LogListRequest_Deserialize;
+
+export type LogListRequest_Deserialize = {
+	filter?: LogFilter_Deserialize,
+	/**  From 1 to 10,000. */
+	limit?: number,
+	/**  The `next` of the page before. */
+	after?: LogCursor | null,
+};
+
+export type LogListRequest_Serialize = {
+	filter: LogFilter_Serialize,
+	/**  From 1 to 10,000. */
+	limit: number,
+	/**  The `next` of the page before. */
+	after: LogCursor | null,
+};
+
+/**  The last `days` days, or whole local days if `from` or `to` is given. */
+export type LogPeriod = LogPeriod_Serialize;
+
+/**  The last `days` days, or whole local days if `from` or `to` is given. */
+export type LogPeriod_Deserialize = {
+	/**  How far back to look, from this moment or from `to`. Ignored with `from`. */
+	days?: number,
+	/**  The first day, as 2027-01-31. */
+	from?: string | null,
+	/**  The last day, which is included. Today unless given. */
+	to?: string | null,
+};
+
+/**  The last `days` days, or whole local days if `from` or `to` is given. */
+export type LogPeriod_Serialize = {
+	/**  How far back to look, from this moment or from `to`. Ignored with `from`. */
+	days: number,
+	/**  The first day, as 2027-01-31. */
+	from: string | null,
+	/**  The last day, which is included. Today unless given. */
+	to: string | null,
+};
+
+export type LogRow = LogRow_Serialize;
+
+export type LogRow_Deserialize = {
+	id: number,
+	time: number,
+	operation: string,
+	actor: string,
+	summary: string,
+	category?: LogCategory | null,
+	tokens_used: number,
+	cost_usd: number,
+	/**  The cost comes from `tokens_used` alone. */
+	estimated: boolean,
+	commit?: string | null,
+	sample: boolean,
+	/**  The number of the import that brought the row. */
+	import?: number | null,
+};
+
+export type LogRow_Serialize = {
+	id: number,
+	time: number,
+	operation: string,
+	actor: string,
+	summary: string,
+	category: LogCategory | null,
+	tokens_used: number,
+	cost_usd: number,
+	/**  The cost comes from `tokens_used` alone. */
+	estimated: boolean,
+	commit: string | null,
+	sample: boolean,
+	/**  The number of the import that brought the row. */
+	import: number | null,
+};
+
+export type LogRows = LogRows_Serialize;
+
+export type LogRows_Deserialize = {
+	rows: LogRow_Deserialize[],
+	/**  Null on the last page. */
+	next?: LogCursor | null,
+};
+
+export type LogRows_Serialize = {
+	rows: LogRow_Serialize[],
+	/**  Null on the last page. */
+	next: LogCursor | null,
+};
 
 /**  The rates that a whole request pays once its prompt is longer than `over_tokens`. */
 export type LongPrompt = LongPrompt_Serialize;
@@ -646,11 +2061,267 @@ export type LostVault_Serialize = {
 	likely: boolean,
 };
 
-export type MirrorCause = Record<string, never>;
+export type MarkInStepRequest = MarkInStepRequest_Deserialize;
 
-export type MirrorError = never;
+export type MarkInStepRequest_Deserialize = {
+	pair: PairName_Deserialize,
+	/**  The version of the source that the person saw. If it has changed since, nothing is marked. */
+	source_blob?: string | null,
+};
 
-export type ModelError = { code: "reply_cut_off"; call: number } | { code: "reply_refused"; call: number; explanation: string } | { code: "reply_unusable"; call: number; cause: string } | { code: "prompt_too_long"; cause: string } | { code: "call_over_cap"; cap: CapPeriod; limit_usd: number; needed_usd: number } | { code: "cap_reached"; cap: CapPeriod; limit_usd: number; spent_usd: number; needed_usd: number } | { code: "call_cancelled" } | { code: "no_provider" } | { code: "server_incomplete" } | { code: "price_unknown"; model: string } | { code: "key_missing"; origin: string } | { code: "key_malformed" } | { code: "key_exposed"; origin: string } | { code: "keyring_unavailable"; cause: string } | { code: "key_rejected"; origin: string; said: string } | { code: "out_of_credit"; said: string } | { code: "model_unknown"; url: string; model: string; said: string } | { code: "request_rejected"; status: number; said: string } | { code: "rate_limited"; wait_seconds: number; said: string } | { code: "server_failing"; status: number; said: string } | { code: "server_unreachable"; origin: string; cause: string } | { code: "server_silent"; seconds: number } | { code: "connection_broken"; cause: string } | { code: "server_redirects"; location: string } | { code: "not_a_model_server"; url: string } | { code: "no_such_call"; call: number } | { code: "bad_call_day"; typed: string };
+export type MarkInStepRequest_Serialize = {
+	pair: PairName_Serialize,
+	/**  The version of the source that the person saw. If it has changed since, nothing is marked. */
+	source_blob: string | null,
+};
+
+export type McpSetup = {
+	/**  A shell command. */
+	claude_code: string,
+	/**  For Claude Desktop's `claude_desktop_config.json`, and Cursor's `.cursor/mcp.json`. */
+	json: string,
+};
+
+/**  An edit as a model or an agent wrote it, kept so that it is not paid for twice. */
+export type MirrorAnswer = {
+	edit: Edit,
+	/**  The ids of the changes that it makes. */
+	changes: string[],
+};
+
+/**  What a proposal was worked out from. */
+export type MirrorBasis = MirrorBasis_Serialize;
+
+/**  What a proposal was worked out from. */
+export type MirrorBasis_Deserialize = {
+	/**  Of the mirror and its lock entry. */
+	files: string,
+	mirror: string,
+	note?: string | null,
+	/**  How often the person has asked for a fresh try. */
+	attempt: number,
+	by_agent: boolean,
+	answers: MirrorAnswer[],
+	loss: SourceLoss,
+};
+
+/**  What a proposal was worked out from. */
+export type MirrorBasis_Serialize = {
+	/**  Of the mirror and its lock entry. */
+	files: string,
+	mirror: string,
+	note: string | null,
+	/**  How often the person has asked for a fresh try. */
+	attempt: number,
+	by_agent: boolean,
+	answers: MirrorAnswer[],
+	loss: SourceLoss,
+};
+
+export type MirrorCause = MirrorCause_Serialize;
+
+export type MirrorCause_Deserialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	/**  The version of the source that the proposal is for. Pass it on to `mark_in_step` and `dismiss`. */
+	source_blob: string,
+	changes: MirrorChange_Deserialize[],
+	basis: MirrorBasis_Deserialize,
+};
+
+export type MirrorCause_Serialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	/**  The version of the source that the proposal is for. Pass it on to `mark_in_step` and `dismiss`. */
+	source_blob: string,
+	changes: MirrorChange_Serialize[],
+	basis: MirrorBasis_Serialize,
+};
+
+/**  One change of the source. */
+export type MirrorChange = MirrorChange_Serialize;
+
+/**  One change of the source. */
+export type MirrorChange_Deserialize = {
+	/**  For `dismiss`. */
+	id: string,
+	fate: ChangeFate,
+	/**  The proposal's edits that make it, from 0. It counts as applied once all of them are. */
+	edits: number[],
+	/**  Where it starts in the source as it is now, and the heading over that line. */
+	line: number,
+	heading?: string | null,
+	/**  Where it most likely belongs in the mirror. */
+	mirror_line: number,
+	lines_removed: number,
+	lines_added: number,
+	/**  Its lines before and after, numbered as in the source. Empty if the old text is lost. */
+	diff: Block_Deserialize[],
+};
+
+/**  One change of the source. */
+export type MirrorChange_Serialize = {
+	/**  For `dismiss`. */
+	id: string,
+	fate: ChangeFate,
+	/**  The proposal's edits that make it, from 0. It counts as applied once all of them are. */
+	edits: number[],
+	/**  Where it starts in the source as it is now, and the heading over that line. */
+	line: number,
+	heading: string | null,
+	/**  Where it most likely belongs in the mirror. */
+	mirror_line: number,
+	lines_removed: number,
+	lines_added: number,
+	/**  Its lines before and after, numbered as in the source. Empty if the old text is lost. */
+	diff: Block_Serialize[],
+};
+
+export type MirrorDiff = MirrorDiff_Serialize;
+
+export type MirrorDiff_Deserialize = {
+	diff: Block_Deserialize[],
+} & MirrorStatus_Deserialize;
+
+export type MirrorDiff_Serialize = {
+	diff: Block_Serialize[],
+} & MirrorStatus_Serialize;
+
+export type MirrorError = { code: "no_such_pair"; mirror: VaultPath } | { code: "several_sources"; mirror: VaultPath; sources: VaultPath[] } | { code: "already_paired"; follows: VaultPath; mirror: VaultPath } | { code: "mirror_cycle"; path: VaultPath[] } | { code: "not_a_document"; path: VaultPath } | { code: "note_too_long"; limit: number } | { code: "lock_conflict"; line: number } | { code: "lock_damaged"; line: number; cause: string } | { code: "lock_newer"; found: number } | { code: "merge_unfinished"; path: VaultPath; line: number } | { code: "no_such_change"; mirror: VaultPath; id: string } | { code: "source_moved_on"; path: VaultPath } | { code: "nothing_open"; mirror: VaultPath } | { code: "source_change_missing" } | { code: "not_a_diff" };
+
+export type MirrorList = MirrorList_Serialize;
+
+export type MirrorList_Deserialize = {
+	/**  Sources before their mirrors' mirrors. */
+	pairs: MirrorStatus_Deserialize[],
+	in_step: boolean,
+};
+
+export type MirrorList_Serialize = {
+	/**  Sources before their mirrors' mirrors. */
+	pairs: MirrorStatus_Serialize[],
+	in_step: boolean,
+};
+
+export type MirrorOutcome = MirrorOutcome_Serialize;
+
+export type MirrorOutcome_Deserialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	/**  No change of the source is left open. */
+	complete: boolean,
+	changes: MirrorChange_Deserialize[],
+	/**  How many of the open changes a model could still be asked about. */
+	awaiting_model: number,
+	/**  One of the two files is excluded or holds keys, so neither is ever sent to a model. */
+	withheld: boolean,
+	standing: Standing,
+} & Outcome_Deserialize;
+
+export type MirrorOutcome_Serialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	/**  No change of the source is left open. */
+	complete: boolean,
+	changes: MirrorChange_Serialize[],
+	/**  How many of the open changes a model could still be asked about. */
+	awaiting_model: number,
+	/**  One of the two files is excluded or holds keys, so neither is ever sent to a model. */
+	withheld: boolean,
+	standing: Standing,
+} & Outcome_Serialize;
+
+export type MirrorState = "in_step" | "behind" | 
+/**  The version that the mirror reflects cannot be had. Compare the whole documents, or mark it as in step. */
+"unknown" | "unreadable";
+
+export type MirrorStatus = MirrorStatus_Serialize;
+
+export type MirrorStatus_Deserialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	note?: string | null,
+	state: MirrorState,
+	/**  Why it is unreadable. */
+	problem?: string | null,
+	/**  The source as it is now. Pass it on to `mark_in_step` and `dismiss`. */
+	source_blob?: string | null,
+	/**  How many changes the mirror lacks. */
+	behind: number,
+	/**  Those changes, and any that somebody already made in the mirror. */
+	changes: MirrorChange_Deserialize[],
+	proposal_id?: number | null,
+	/**  The source is itself a mirror that is not in step, so more changes will follow. */
+	source_is_behind: boolean,
+};
+
+export type MirrorStatus_Serialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	note: string | null,
+	state: MirrorState,
+	/**  Why it is unreadable. */
+	problem: string | null,
+	/**  The source as it is now. Pass it on to `mark_in_step` and `dismiss`. */
+	source_blob: string | null,
+	/**  How many changes the mirror lacks. */
+	behind: number,
+	/**  Those changes, and any that somebody already made in the mirror. */
+	changes: MirrorChange_Serialize[],
+	proposal_id: number | null,
+	/**  The source is itself a mirror that is not in step, so more changes will follow. */
+	source_is_behind: boolean,
+};
+
+export type MirrorSync = MirrorSync_Serialize;
+
+export type MirrorSyncRequest = MirrorSyncRequest_Deserialize;
+
+export type MirrorSyncRequest_Deserialize = {
+	/**  Only these mirrors. By default, all. */
+	mirrors?: VaultPath[],
+	/**  Only the pairs with this source. */
+	source?: VaultPath | null,
+	/**  Do only what is free, even if a model is set up. */
+	no_model?: boolean,
+	/**  Where the version that a mirror reflects is lost, send both documents whole to the model. */
+	whole?: boolean,
+	/**  Start afresh, also on changes whose proposal was rejected or whose edits were left out. */
+	again?: boolean,
+};
+
+export type MirrorSyncRequest_Serialize = {
+	/**  Only these mirrors. By default, all. */
+	mirrors: VaultPath[],
+	/**  Only the pairs with this source. */
+	source: VaultPath | null,
+	/**  Do only what is free, even if a model is set up. */
+	no_model: boolean,
+	/**  Where the version that a mirror reflects is lost, send both documents whole to the model. */
+	whole: boolean,
+	/**  Start afresh, also on changes whose proposal was rejected or whose edits were left out. */
+	again: boolean,
+};
+
+export type MirrorSync_Deserialize = {
+	/**  One for each pair whose source has changed, sources before their mirrors' mirrors. */
+	mirrors: MirrorOutcome_Deserialize[],
+	/**  Pairs with a file that is missing or cannot be read. */
+	unreadable: UnreadablePair[],
+	/**  Why the model was not asked everything: a cap, cancelling, or a fault. The free part was done all the same. */
+	stopped?: ModelError | null,
+};
+
+export type MirrorSync_Serialize = {
+	/**  One for each pair whose source has changed, sources before their mirrors' mirrors. */
+	mirrors: MirrorOutcome_Serialize[],
+	/**  Pairs with a file that is missing or cannot be read. */
+	unreadable: UnreadablePair[],
+	/**  Why the model was not asked everything: a cap, cancelling, or a fault. The free part was done all the same. */
+	stopped: ModelError | null,
+};
+
+export type ModelError = { code: "reply_cut_off"; call: number } | { code: "reply_refused"; call: number; explanation: string } | { code: "reply_unusable"; call: number; cause: string } | { code: "prompt_too_long"; cause: string } | { code: "call_over_cap"; cap: CapPeriod; limit_usd: number; needed_usd: number } | { code: "cap_reached"; cap: CapPeriod; limit_usd: number; spent_usd: number; needed_usd: number } | { code: "call_cancelled" } | { code: "no_provider" } | { code: "server_incomplete" } | { code: "price_unknown"; model: string } | { code: "key_missing"; origin: string } | { code: "key_malformed" } | { code: "key_exposed"; origin: string } | { code: "keyring_unavailable"; cause: string } | { code: "key_rejected"; origin: string; said: string } | { code: "out_of_credit"; said: string } | { code: "model_unknown"; url: string; model: string; said: string } | { code: "request_rejected"; status: number; said: string } | { code: "rate_limited"; wait_seconds: number; said: string } | { code: "server_failing"; status: number; said: string } | { code: "server_unreachable"; origin: string; cause: string } | { code: "server_silent"; seconds: number } | { code: "connection_broken"; cause: string } | { code: "server_redirects"; location: string } | { code: "not_a_model_server"; url: string } | { code: "replies_keep_failing"; count: number; call: number } | { code: "no_such_call"; call: number } | { code: "bad_call_day"; typed: string };
 
 export type ModelPrice = ModelPrice_Serialize;
 
@@ -673,6 +2344,89 @@ export type Nearest = {
 	text: string,
 };
 
+export type Neighbour = Neighbour_Serialize;
+
+export type NeighbourLink = NeighbourLink_Serialize;
+
+export type NeighbourLink_Deserialize = {
+	from: VaultPath,
+	to: VaultPath,
+	in_related: boolean,
+	/**  The waiting proposal that would add it. `None` for a link that exists. */
+	proposal?: number | null,
+};
+
+export type NeighbourLink_Serialize = {
+	from: VaultPath,
+	to: VaultPath,
+	in_related: boolean,
+	/**  The waiting proposal that would add it. `None` for a link that exists. */
+	proposal: number | null,
+};
+
+export type Neighbour_Deserialize = {
+	page: VaultPath,
+	title: string,
+	/**  Its `type` property. */
+	kind?: string | null,
+	distance: number,
+	/**  How many pages of the whole wiki link to it. */
+	backlinks: number,
+};
+
+export type Neighbour_Serialize = {
+	page: VaultPath,
+	title: string,
+	/**  Its `type` property. */
+	kind: string | null,
+	distance: number,
+	/**  How many pages of the whole wiki link to it. */
+	backlinks: number,
+};
+
+export type Neighbourhood = Neighbourhood_Serialize;
+
+export type NeighbourhoodRequest = NeighbourhoodRequest_Deserialize;
+
+export type NeighbourhoodRequest_Deserialize = {
+	/**  Its path, or its name as in a link. */
+	page?: string,
+	/**  How many links away to look, in either direction. */
+	depth?: number,
+	/**  The most pages to return. */
+	limit?: number,
+};
+
+export type NeighbourhoodRequest_Serialize = {
+	/**  Its path, or its name as in a link. */
+	page: string,
+	/**  How many links away to look, in either direction. */
+	depth: number,
+	/**  The most pages to return. */
+	limit: number,
+};
+
+export type Neighbourhood_Deserialize = {
+	/**  The page itself, then the closest. */
+	pages: Neighbour_Deserialize[],
+	/**  Every link among `pages`, and those that are proposed to or from the first. */
+	links: NeighbourLink_Deserialize[],
+	/**  Pages that were reached and did not fit. */
+	left_out: number,
+};
+
+export type Neighbourhood_Serialize = {
+	/**  The page itself, then the closest. */
+	pages: Neighbour_Serialize[],
+	/**  Every link among `pages`, and those that are proposed to or from the first. */
+	links: NeighbourLink_Serialize[],
+	/**  Pages that were reached and did not fit. */
+	left_out: number,
+};
+
+/**  Why a change is neither made nor proposed. */
+export type OpenReason = "no_such_part" | "diverged" | "needs_translation" | "unsure" | "may_be_there" | "protected" | "old_text_lost" | "too_large" | "nothing_to_change" | "edit_failed" | "cut_off" | "no_usable_reply" | "left_out";
+
 export type OpenVault = {
 	root: string,
 	name: string,
@@ -682,6 +2436,39 @@ export type OperationKind = "approval" | "bulk" | "live" |
 /**  An explicit command of the user's, such as adding a mirror. */
 "command" | "undo";
 
+/**  The answer of whatever proposes edits to one file. */
+export type Outcome = Outcome_Serialize;
+
+/**  The answer of whatever proposes edits to one file. */
+export type Outcome_Deserialize = {
+	/**  False when there is nothing to change, or a flag blocks the change. */
+	should_propose: boolean,
+	/**  One line. It starts with `[safety]` when a flag blocks. */
+	reason: string,
+	/**  The file's whole text with the edits that matched. */
+	proposed_body: string,
+	edits_applied: number,
+	edits_failed: Failure[],
+	flags: Flag_Deserialize[],
+	/**  The stored proposal. Null when no change was asked for or needed. */
+	proposal_id?: number | null,
+};
+
+/**  The answer of whatever proposes edits to one file. */
+export type Outcome_Serialize = {
+	/**  False when there is nothing to change, or a flag blocks the change. */
+	should_propose: boolean,
+	/**  One line. It starts with `[safety]` when a flag blocks. */
+	reason: string,
+	/**  The file's whole text with the edits that matched. */
+	proposed_body: string,
+	edits_applied: number,
+	edits_failed: Failure[],
+	flags: Flag_Serialize[],
+	/**  The stored proposal. Null when no change was asked for or needed. */
+	proposal_id: number | null,
+};
+
 /**  Why a file is not read. */
 export type PageFault = ({ not_utf8: {
 	line: number,
@@ -690,6 +2477,232 @@ export type PageFault = ({ not_utf8: {
 } }) & { io?: never; not_utf8?: never } | "symlink" | "not_a_file" | "bad_name" | ({ io: {
 	cause: string,
 } }) & { not_utf8?: never; too_large?: never };
+
+export type PageHeading = {
+	level: number,
+	text: string,
+	line: number,
+};
+
+/**  Where a file is, for other programs. */
+export type PageLocation = {
+	/**  Its absolute path. */
+	file: string,
+	obsidian_url: string,
+	/**
+	 *  Whether the system's default program may be given it. A cloned vault can hold programs too, so any
+	 *  other file is only shown in its folder.
+	 */
+	safe_to_open: boolean,
+};
+
+export type PageProperty = PageProperty_Serialize;
+
+export type PageProperty_Deserialize = {
+	key: string,
+	/**  One for a scalar, one for each item of a list. */
+	values: PropertyValue_Deserialize[],
+};
+
+export type PageProperty_Serialize = {
+	key: string,
+	/**  One for a scalar, one for each item of a list. */
+	values: PropertyValue_Serialize[],
+};
+
+export type PageRequest = {
+	/**  Its path, or its name as in a link. */
+	page: string,
+};
+
+export type PageView = PageView_Serialize;
+
+export type PageView_Deserialize = {
+	page: VaultPath,
+	title: string,
+	/**  Safe by itself. `bib_text::render` lists its markup. */
+	html: string,
+	properties: PageProperty_Deserialize[],
+	/**  Why there are no properties, if the front matter is broken. */
+	fault?: FrontMatterFault | null,
+	tags: string[],
+	headings: PageHeading[],
+	/**  The other pages that it links to. */
+	links: VaultPath[],
+	/**  How many pages link to it. */
+	backlinks: number,
+	location: PageLocation,
+};
+
+export type PageView_Serialize = {
+	page: VaultPath,
+	title: string,
+	/**  Safe by itself. `bib_text::render` lists its markup. */
+	html: string,
+	properties: PageProperty_Serialize[],
+	/**  Why there are no properties, if the front matter is broken. */
+	fault: FrontMatterFault | null,
+	tags: string[],
+	headings: PageHeading[],
+	/**  The other pages that it links to. */
+	links: VaultPath[],
+	/**  How many pages link to it. */
+	backlinks: number,
+	location: PageLocation,
+};
+
+export type PairEvidence = 
+/**  The mirror's name or folder is the source's, with this language tag. */
+{ type: "translation"; tag: string } | { type: "agent_instructions" } | 
+/**  So much of the longer file's text stands in both. */
+{ type: "shared_text"; percent: number };
+
+/**  Names a declared pair. */
+export type PairName = PairName_Serialize;
+
+/**  Names a declared pair. */
+export type PairName_Deserialize = {
+	mirror: VaultPath,
+	/**  Needed only if the mirror follows several sources. */
+	source?: VaultPath | null,
+};
+
+/**  Names a declared pair. */
+export type PairName_Serialize = {
+	mirror: VaultPath,
+	/**  Needed only if the mirror follows several sources. */
+	source: VaultPath | null,
+};
+
+export type PairNoteRequest = PairNoteRequest_Deserialize;
+
+export type PairNoteRequest_Deserialize = {
+	pair: PairName_Deserialize,
+	/**  Null or empty removes the note. */
+	note?: string | null,
+};
+
+export type PairNoteRequest_Serialize = {
+	pair: PairName_Serialize,
+	/**  Null or empty removes the note. */
+	note: string | null,
+};
+
+export type PairSuggestion = {
+	source: VaultPath,
+	mirror: VaultPath,
+	evidence: PairEvidence,
+};
+
+export type PairSuggestions = {
+	/**  At most one for each file that is not yet a mirror. Adding them all makes no cycle. */
+	suggestions: PairSuggestion[],
+};
+
+export type PairUpdate = PairUpdate_Serialize;
+
+export type PairUpdate_Deserialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	/**  For `undo`. Null if nothing had to change. */
+	operation?: number | null,
+};
+
+export type PairUpdate_Serialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	/**  For `undo`. Null if nothing had to change. */
+	operation: number | null,
+};
+
+/**
+ *  Path patterns in the manner of `.gitignore`: one with no inner `/` matches at any depth, and a folder
+ *  stands for all that it holds. Case is ignored, and so is the difference between NFC and NFD.
+ */
+export type Patterns = string[];
+
+export type PipelineDay = {
+	/**  As 2027-01-31. */
+	day: string,
+	/**  Later than midnight on the first day of "the last N days". */
+	start: number,
+	end: number,
+	spend: SpendSplit,
+} & PipelineTotals;
+
+export type PipelineFunnel = {
+	/**  Commits that got a verdict in the period, reconciled ones too. */
+	commits: number,
+	passed_rules: number,
+	passed_triage: number,
+	/**  Proposals that ingest made in the period, without those that newer ones replaced. */
+	proposals: number,
+	/**  Those of them that are applied now. */
+	applied: number,
+	/**  The different pages that the applied ones wrote. */
+	pages: number,
+};
+
+export type PipelineNotice = PipelineNotice_Serialize;
+
+export type PipelineNotice_Deserialize = { kind: "free_share_low"; pct: number; target_pct: number; triaged_out: number; processed: number; driver?: CommitKind | null } | { kind: "deep_share_high"; pct: number; limit_pct: number; processed: number; driver?: CommitKind | null } | { kind: "triage_rising"; pct: number; previous_pct: number; triaged_out: number; driver?: CommitKind | null } | { kind: "costly_day"; day: string; cost_usd: number; usual_usd: number; 
+/**  The purpose that cost most that day. */
+purpose: SpendPurpose; purpose_usd: number; 
+/**  What its dearest calls were about, or the summary of the dearest row. */
+subject?: string | null };
+
+export type PipelineNotice_Serialize = { kind: "free_share_low"; pct: number; target_pct: number; triaged_out: number; processed: number; driver: CommitKind | null } | { kind: "deep_share_high"; pct: number; limit_pct: number; processed: number; driver: CommitKind | null } | { kind: "triage_rising"; pct: number; previous_pct: number; triaged_out: number; driver: CommitKind | null } | { kind: "costly_day"; day: string; cost_usd: number; usual_usd: number; 
+/**  The purpose that cost most that day. */
+purpose: SpendPurpose; purpose_usd: number; 
+/**  What its dearest calls were about, or the summary of the dearest row. */
+subject: string | null };
+
+/**  All that the Pipeline screen charts. */
+export type PipelineReport = PipelineReport_Serialize;
+
+/**  All that the Pipeline screen charts. */
+export type PipelineReport_Deserialize = {
+	/**  The equally long period before. */
+	previous: PipelineTotals,
+	/**  For every purpose, not only ingest. */
+	spend: SpendSplit,
+	previous_spend: SpendSplit,
+	funnel: PipelineFunnel,
+	notices: PipelineNotice_Deserialize[],
+	/**  Every local day that the period touches, oldest first, empty ones too. */
+	per_day: PipelineDay[],
+} & PipelineStats;
+
+/**  All that the Pipeline screen charts. */
+export type PipelineReport_Serialize = {
+	/**  The equally long period before. */
+	previous: PipelineTotals,
+	/**  For every purpose, not only ingest. */
+	spend: SpendSplit,
+	previous_spend: SpendSplit,
+	funnel: PipelineFunnel,
+	notices: PipelineNotice_Serialize[],
+	/**  Every local day that the period touches, oldest first, empty ones too. */
+	per_day: PipelineDay[],
+} & PipelineStats;
+
+/**  The `ingest` rows of a period. */
+export type PipelineStats = {
+	days: number,
+	cost_model_assumption: string,
+} & PipelineTotals;
+
+export type PipelineTotals = {
+	total_ingests: number,
+	total_tokens: number,
+	estimated_cost_usd: number,
+	/**  How many of the tokens came without a recorded cost. */
+	estimated_tokens: number,
+	/**  How many of the rows are sample data. */
+	sample_rows: number,
+	/**  The categories that occur, the most frequent first. */
+	breakdown: CategoryShare[],
+};
 
 export type Preferences = {
 	theme: ThemeChoice,
@@ -777,6 +2790,22 @@ export type Price_Serialize = {
 	long: LongPrompt_Serialize | null,
 };
 
+export type ProcessAnywayRequest = ProcessAnywayRequest_Deserialize;
+
+export type ProcessAnywayRequest_Deserialize = {
+	/**  Ids, or their first digits. */
+	commits?: string[],
+	/**  Only mark them as pending. */
+	no_model?: boolean,
+};
+
+export type ProcessAnywayRequest_Serialize = {
+	/**  Ids, or their first digits. */
+	commits: string[],
+	/**  Only mark them as pending. */
+	no_model: boolean,
+};
+
 export type Progress = {
 	step: Step,
 	done: number,
@@ -784,6 +2813,26 @@ export type Progress = {
 	total: number,
 	tokens: number,
 	cost_usd: number,
+};
+
+export type PropertyValue = PropertyValue_Serialize;
+
+export type PropertyValue_Deserialize = {
+	/**  For a link, its label or else its target. */
+	text: string,
+	/**  The page that it links to. */
+	page?: VaultPath | null,
+	/**  It is a link that leads to no file. */
+	broken: boolean,
+};
+
+export type PropertyValue_Serialize = {
+	/**  For a link, its label or else its target. */
+	text: string,
+	/**  The page that it links to. */
+	page: VaultPath | null,
+	/**  It is a link that leads to no file. */
+	broken: boolean,
 };
 
 export type ProposalKind = "edit" | "links" | "mirror" | "ingest" | "reconcile" | "fix";
@@ -804,6 +2853,10 @@ export type Provider =
 "none" | "anthropic" | 
 /**  Any server that speaks OpenAI's chat completions, such as Ollama or llama.cpp. */
 "openai";
+
+export type PurposeSpend = {
+	purpose: SpendPurpose,
+} & SpendSum;
 
 export type Queue = Queue_Serialize;
 
@@ -875,6 +2928,12 @@ export type Queue_Serialize = {
 	proposals: QueueEntry_Serialize[],
 };
 
+export type RankedPage = {
+	page: VaultPath,
+	/**  Best first, without the links that exist or were turned down. */
+	candidates: LinkCandidate[],
+};
+
 /**  Dollars per million tokens. A cache rate that is not given is that of input. */
 export type Rates = Rates_Serialize;
 
@@ -902,7 +2961,21 @@ export type RecentVault = {
 	exists: boolean,
 };
 
-export type ReconcileCause = Record<string, never>;
+export type ReconcileCause = ReconcileCause_Serialize;
+
+export type ReconcileCause_Deserialize = {
+	page: VaultPath,
+	/**  Empty for the repository that holds the vault. */
+	repository: string,
+	moves: SourceMove_Deserialize[],
+};
+
+export type ReconcileCause_Serialize = {
+	page: VaultPath,
+	/**  Empty for the repository that holds the vault. */
+	repository: string,
+	moves: SourceMove_Serialize[],
+};
 
 export type RejectRequest = RejectRequest_Deserialize;
 
@@ -916,6 +2989,46 @@ export type RejectRequest_Serialize = {
 	id: number,
 	/**  A model is told this the next time it works on the same subject. */
 	reason: string | null,
+};
+
+export type RelatedPages = {
+	pages: RankedPage[],
+	/**  How many of the vault's pages the ranker learnt from. With 0, it used fixed weights. */
+	learnt_from: number,
+};
+
+export type RelatedRequest = RelatedRequest_Deserialize;
+
+export type RelatedRequest_Deserialize = {
+	/**  Paths or names of pages. With none, every page is ranked. */
+	pages?: string[],
+	/**  How many candidates to give for each. */
+	top?: number,
+	direction?: LinkDirection,
+};
+
+export type RelatedRequest_Serialize = {
+	/**  Paths or names of pages. With none, every page is ranked. */
+	pages: string[],
+	/**  How many candidates to give for each. */
+	top: number,
+	direction: LinkDirection,
+};
+
+export type RetriedCalls = {
+	calls: number[],
+};
+
+export type RetryCallsRequest = RetryCallsRequest_Deserialize;
+
+export type RetryCallsRequest_Deserialize = {
+	/**  If empty, every call whose reply could not be used. */
+	calls?: number[],
+};
+
+export type RetryCallsRequest_Serialize = {
+	/**  If empty, every call whose reply could not be used. */
+	calls: number[],
 };
 
 export type ReviewError = ReviewError_Serialize;
@@ -942,6 +3055,70 @@ export type Rewording_Serialize = {
 
 export type Risk = "clear" | "review" | "blocked";
 
+export type RoundPart = "ingest" | "mirrors" | "links" | "lint";
+
+export type RoundReport = RoundReport_Serialize;
+
+export type RoundReport_Deserialize = {
+	/**  Another round was under way in this vault, so this one did nothing. */
+	already_running: boolean,
+	steps: RoundStep_Deserialize[],
+	/**  How many proposals wait now. */
+	waiting: number,
+	cost_usd: number,
+};
+
+export type RoundReport_Serialize = {
+	/**  Another round was under way in this vault, so this one did nothing. */
+	already_running: boolean,
+	steps: RoundStep_Serialize[],
+	/**  How many proposals wait now. */
+	waiting: number,
+	cost_usd: number,
+};
+
+export type RoundRequest = RoundRequest_Deserialize;
+
+export type RoundRequest_Deserialize = {
+	skip?: RoundPart[],
+	/**  Do only what is free, even if a model is set up. */
+	no_model?: boolean,
+};
+
+export type RoundRequest_Serialize = {
+	skip: RoundPart[],
+	/**  Do only what is free, even if a model is set up. */
+	no_model: boolean,
+};
+
+export type RoundState = "done" | 
+/**  Ingest has no repository, or was never told where to start. */
+"not_set_up" | 
+/**  By a cap, or cancelled. The next round goes on. */
+"paused" | "failed";
+
+export type RoundStep = RoundStep_Serialize;
+
+export type RoundStep_Deserialize = {
+	part: RoundPart,
+	state: RoundState,
+	tally?: RoundTally | null,
+	/**  Why it is not done. */
+	error?: CoreError_Deserialize | null,
+	message?: string | null,
+};
+
+export type RoundStep_Serialize = {
+	part: RoundPart,
+	state: RoundState,
+	tally: RoundTally | null,
+	/**  Why it is not done. */
+	error: CoreError_Serialize | null,
+	message: string | null,
+};
+
+export type RoundTally = { of: "ingest"; commits: number; pending: number; proposals: number } | { of: "mirrors"; behind: number; open: number } | { of: "links"; proposed: number; written: number } | { of: "lint"; findings: number; fixable: number };
+
 /**  One row of a side-by-side view. A line that was added or removed has nothing beside it. */
 export type Row = Row_Serialize;
 
@@ -955,6 +3132,27 @@ export type Row_Deserialize = {
 export type Row_Serialize = {
 	old: Line | null,
 	new: Line | null,
+};
+
+export type RuleCount = {
+	rule: SkipRule,
+	count: number,
+};
+
+export type RulesInForce = RulesInForce_Serialize;
+
+export type RulesInForce_Deserialize = {
+	rules: IngestRules_Deserialize,
+	defaults: IngestRules_Deserialize,
+	/**  Those that `off` may list. */
+	optional: SkipRule[],
+};
+
+export type RulesInForce_Serialize = {
+	rules: IngestRules_Serialize,
+	defaults: IngestRules_Serialize,
+	/**  Those that `off` may list. */
+	optional: SkipRule[],
 };
 
 export type RunDetail = RunDetail_Serialize;
@@ -989,6 +3187,20 @@ export type RunRequest_Serialize = {
 	offset: number,
 };
 
+export type SavedRules = SavedRules_Serialize;
+
+export type SavedRules_Deserialize = {
+	rules: IngestRules_Deserialize,
+	/**  Null if nothing had to change. */
+	operation?: number | null,
+};
+
+export type SavedRules_Serialize = {
+	rules: IngestRules_Serialize,
+	/**  Null if nothing had to change. */
+	operation: number | null,
+};
+
 /**  What the user saved for one provider. `None` stands for the default. */
 export type SavedServer = SavedServer_Serialize;
 
@@ -1014,6 +3226,51 @@ export type SavedServer_Serialize = {
 	parallel: number | null,
 	/**  Anthropic needs it with a key that spans several workspaces. */
 	workspace: string | null,
+};
+
+export type SearchHit = {
+	page: VaultPath,
+	title: string,
+	snippet: string,
+	/**  The snippet with its line, and the words found marked. */
+	excerpt: Excerpt,
+};
+
+export type SearchRequest = SearchRequest_Deserialize;
+
+export type SearchRequest_Deserialize = {
+	/**
+	 *  Words, each of which may be the start of a longer one; "exact phrases"; and the filters `tag:`, `type:`,
+	 *  `status:` and `path:`. A blank query lists every page.
+	 */
+	query?: string,
+	/**  Also find pages that have only some of the words, which suits a question. */
+	any_word?: boolean,
+	offset?: number,
+	limit?: number,
+	/**  Record the search in the log, as a query by this actor. */
+	log_as?: string | null,
+};
+
+export type SearchRequest_Serialize = {
+	/**
+	 *  Words, each of which may be the start of a longer one; "exact phrases"; and the filters `tag:`, `type:`,
+	 *  `status:` and `path:`. A blank query lists every page.
+	 */
+	query: string,
+	/**  Also find pages that have only some of the words, which suits a question. */
+	any_word: boolean,
+	offset: number,
+	limit: number,
+	/**  Record the search in the log, as a query by this actor. */
+	log_as: string | null,
+};
+
+export type SearchResults = {
+	/**  Best first. */
+	hits: SearchHit[],
+	/**  How many there are without `offset` and `limit`. */
+	total: number,
 };
 
 /**  What a preview showed: each accepted edit's effect and each flag. An approval may do less, never more. */
@@ -1093,6 +3350,9 @@ export type SettingsView_Serialize = {
 	caps: Caps_Serialize,
 };
 
+/**  Why a commit needs no model. */
+export type SkipRule = "bot" | "dependencies" | "tests" | "tooling" | "docs" | "generated" | "binary" | "commit_type" | "whitespace" | "comments" | "moved" | "version_bump" | "small_fix" | "upkeep" | "small_change" | "too_large" | "excluded" | "wiki" | "empty" | "already_seen" | "shallow_edge" | "gone";
+
 export type SkippedProposal = SkippedProposal_Serialize;
 
 export type SkippedProposal_Deserialize = {
@@ -1109,7 +3369,67 @@ export type SkippedProposal_Serialize = {
 	message: string | null,
 };
 
+export type SourceList = {
+	repositories: SourceRepository[],
+};
+
+/**  What the source gave up in the changes at hand. */
+export type SourceLoss = {
+	percent: number,
+	removed_bytes: number,
+	/**  The mirror's headings that may go, since their counterparts did. */
+	headings: string[],
+};
+
+export type SourceMove = SourceMove_Serialize;
+
+export type SourceMove_Deserialize = {
+	/**  The entry of `sources`, as written. */
+	from: string,
+	/**  Null if the file was deleted. */
+	to?: string | null,
+	commit: string,
+};
+
+export type SourceMove_Serialize = {
+	/**  The entry of `sources`, as written. */
+	from: string,
+	/**  Null if the file was deleted. */
+	to: string | null,
+	commit: string,
+};
+
+export type SourceRepository = {
+	path: string,
+	/**  It is a source without being added, and cannot be removed. */
+	holds_vault: boolean,
+	is_readable: boolean,
+	/**  The next run has to be told where to start. */
+	needs_start: boolean,
+};
+
 export type Spend = Spend_Serialize;
+
+export type SpendPurpose = "triage" | "writing" | "mirror" | "links" | 
+/**  No call of ours: the estimate for `ingest` rows that came with only `tokens_used`. */
+"elsewhere";
+
+export type SpendSplit = {
+	total: SpendSum,
+	/**  Those that occur, always in the same order. */
+	purposes: PurposeSpend[],
+};
+
+export type SpendSum = {
+	/**  Failed ones too. */
+	calls: number,
+	/**  Calls that count at their worst case, because the server did not say what they used. */
+	assumed_calls: number,
+	/**  With those written to and read from a cache. */
+	input_tokens: number,
+	output_tokens: number,
+	cost_usd: number,
+};
 
 export type Spend_Deserialize = {
 	today_usd: number,
@@ -1122,6 +3442,12 @@ export type Spend_Serialize = {
 	month_usd: number,
 	caps: Caps_Serialize,
 };
+
+export type Standing = "queued" | 
+/**  The same proposal was waiting already. */
+"already_waiting" | 
+/**  It was rejected, and its cause has not changed since. */
+"rejected_before" | "nothing_to_propose";
 
 /**  What a job is busy with. */
 export type Step = "reading" | "ranking" | "linking" | "syncing" | "filtering" | "triaging" | "writing" | "reconciling" | "linting" | "importing" | "applying";
@@ -1157,6 +3483,12 @@ export type Undone = {
 	skipped: VaultPath[],
 };
 
+export type UnreadablePair = {
+	source: VaultPath,
+	mirror: VaultPath,
+	message: string,
+};
+
 export type VaultChanged = Changes;
 
 export type VaultError = { code: "not_a_folder"; path: string } | { code: "bad_path"; path: string } | { code: "file_missing"; path: string } | { code: "not_a_file"; path: string } | { code: "symlink"; path: string } | { code: "not_utf8"; path: string; line: number } | { code: "too_large"; path: string; limit_mb: number } | { code: "disk_full"; path: string } | { code: "io"; path: string; cause: string } | { code: "bad_config"; line: number; cause: string } | { code: "has_history"; path: string } | { code: "no_lost_history"; path: string } | { code: "no_home" };
@@ -1183,7 +3515,17 @@ export type VaultStatus_Serialize = {
 	spend: Spend_Serialize,
 };
 
-export type WikiError = { code: "no_such_page"; page: string } | { code: "page_unreadable"; page: string; fault: PageFault } | { code: "wiki_folder_missing"; folder: string };
+export type WaitingLinks = {
+	proposal_id: number,
+	links: ProposedLink[],
+	/**  Whether a model, the ranker or a person chose them. */
+	author: Author,
+	flags: FlagKind[],
+	/**  A live run would write it without asking. */
+	written_if_live: boolean,
+};
+
+export type WikiError = { code: "no_such_page"; page: string } | { code: "page_unreadable"; page: string; fault: PageFault } | { code: "wiki_folder_missing"; folder: string } | { code: "no_such_section"; page: string; section: string } | { code: "not_an_image"; path: string };
 
 export type WindowError = { code: "no_vault" } | { code: "cannot_open"; target: string; cause: string } | { code: "not_opened"; target: string } | { code: "preferences_failed"; cause: string } | { code: "fault"; cause: string };
 

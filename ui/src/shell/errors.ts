@@ -6,7 +6,7 @@ export default {
     cannot_open: ({ target, cause }) =>
       `No se ha podido abrir ${target}: ${cause}. Elige un programa predeterminado en los ajustes del sistema.`,
     not_opened: ({ target }) =>
-      `Desde aquí solo se abren páginas Markdown y enlaces web o de correo, y ${target} no lo es.`,
+      `Desde aquí solo se abren páginas, imágenes, PDF y enlaces web o de correo, y ${target} no es nada de eso.`,
     preferences_failed: ({ cause }) =>
       `No se han podido guardar las preferencias: ${cause}. Comprueba los permisos de la carpeta de ajustes.`,
     fault: ({ cause }) =>

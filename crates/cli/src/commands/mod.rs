@@ -10,6 +10,7 @@ pub mod review;
 mod sample;
 mod settings;
 mod stats;
+mod unattended;
 
 use bib_core::Result;
 
@@ -32,6 +33,8 @@ pub enum Command {
     #[command(flatten)]
     Stats(stats::Command),
     #[command(flatten)]
+    Unattended(unattended::Command),
+    #[command(flatten)]
     Settings(settings::Command),
     #[command(flatten)]
     Sample(sample::Command),
@@ -49,6 +52,7 @@ impl Command {
             Self::Ingest(command) => command.run(cx),
             Self::Pages(command) => command.run(cx),
             Self::Stats(command) => command.run(cx),
+            Self::Unattended(command) => command.run(cx),
             Self::Settings(command) => command.run(cx),
             Self::Sample(command) => command.run(cx),
             Self::Completions(command) => command.run(cx),

@@ -38,7 +38,7 @@ pub use self::{
     run::{IngestReport, IngestRequest, ProcessAnywayRequest, ingest, process_anyway},
     sources::{SourceList, SourceRepository, add_source, remove_source, sources},
     store::{CommitCategory, IngestCommit, IngestStage},
-    writing::{DropCause, DroppedPart, NewPage, PageEdits, PageProperty, WikiUpdate},
+    writing::{DropCause, DroppedPart, NewPage, PageEdits, PageProperty, WikiUpdate, new_pages},
 };
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]

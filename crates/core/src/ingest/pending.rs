@@ -128,11 +128,8 @@ pub fn answer_commits(vault: &Vault, request: AnswerCommitsRequest, by: Author) 
         let (source, wiki, waiting) =
             (Source::by_key(vault, group[0].repository())?, wiki::load(vault)?, Waiting::all(vault)?);
         let library = Library::new(vault, &source, &wiki);
-        let vetted = library.check(update, &group, &waiting)?;
-        if let Some(part) = vetted.dropped.into_iter().next() {
-            return Err(IngestError::AnswerUnusable { part }.into());
-        }
-        let (submitted, cause) = library.propose(&group, (by.clone(), &reason), vetted.changes, &waiting)?;
+        let changes = library.check(update, &group, &waiting)?.whole()?;
+        let (submitted, cause) = library.propose(&group, (by.clone(), &reason), changes, &waiting)?;
         if submitted.risk != Risk::Blocked {
             let (verdict, queued) =
                 (Verdict::Processed { by: &by, reason: &reason }, submitted.id.map(|id| (id, &cause)));

@@ -70,7 +70,8 @@ fn doubt_strays(source: &Doc, mirror: &Doc, twins: &mut [Option<Twin>]) {
     let strays = source.solid.iter().copied().filter(|at| {
         let Some(twin) = twins[*at] else { return false };
         let line = &source.lines[*at];
-        let (ours, theirs) = (source.neighbours(&(*at..at + 1)), mirror.neighbours(&(twin.line..twin.line + 1)));
+        let (ours, theirs) =
+            (source.neighbours(&(*at..at + 1)), mirror.neighbours(&(twin.line..twin.line + 1)));
         let agrees = |(ours, theirs): (Option<usize>, Option<usize>)| {
             ours.and_then(|ours| twins[ours]).is_some_and(|beside| beside.sure && Some(beside.line) == theirs)
         };
@@ -125,7 +126,10 @@ impl<'a> Scorer<'a> {
             None if likeness >= ALIKE => 0.6 * likeness,
             None => 0.0,
         };
-        Compared { score, twin: Twin { line, exact: false, likeness, sure: likeness.max(landmarks) >= ALIKE } }
+        Compared {
+            score,
+            twin: Twin { line, exact: false, likeness, sure: likeness.max(landmarks) >= ALIKE },
+        }
     }
 }
 

@@ -77,7 +77,13 @@ pub struct Interview<'a, 'p> {
 impl<'a, 'p> Interview<'a, 'p> {
     pub fn new(plan: &'p mut Plan<'a>, brief: Brief) -> Self {
         let (lag, askable) = (plan.lag, plan.askable());
-        let mut this = Self { plan, context: Context::new(lag, brief), waiting: Vec::new(), calls: 0, abandoned: HashSet::new() };
+        let mut this = Self {
+            plan,
+            context: Context::new(lag, brief),
+            waiting: Vec::new(),
+            calls: 0,
+            abandoned: HashSet::new(),
+        };
         let (mut reply_room, mut request_room) = (0, 0);
         for change in askable {
             let whole = Part { change, hunk: lag.changes[change].hunk.clone() };
@@ -87,7 +93,9 @@ impl<'a, 'p> Interview<'a, 'p> {
                 this.plan.give_up(&[change], OpenReason::TooLarge);
                 continue;
             }
-            if this.waiting.len() + parts.len() > MOST_CALLS && (parts.len() > 1 || this.reply_bytes(&parts[0]) > reply_room) {
+            if this.waiting.len() + parts.len() > MOST_CALLS
+                && (parts.len() > 1 || this.reply_bytes(&parts[0]) > reply_room)
+            {
                 break;
             }
             for part in parts {
@@ -96,7 +104,8 @@ impl<'a, 'p> Interview<'a, 'p> {
                     this.waiting.push(Question { parts: Vec::new(), failed: Vec::new() });
                     (reply_room, request_room) = (REPLY_BYTES, REQUEST_BYTES);
                 }
-                (reply_room, request_room) = (reply_room.saturating_sub(reply), request_room.saturating_sub(request));
+                (reply_room, request_room) =
+                    (reply_room.saturating_sub(reply), request_room.saturating_sub(request));
                 this.waiting.last_mut().into_iter().for_each(|question| question.parts.push(part.clone()));
             }
         }
@@ -110,7 +119,10 @@ impl<'a, 'p> Interview<'a, 'p> {
             (hunk.new.start == part.hunk.new.start).then_some(Part { change: part.change, hunk })
         };
         let questions = self.waiting.iter().map(|it| it.parts.iter().filter_map(whole).collect::<Vec<_>>());
-        questions.filter(|parts| !parts.is_empty()).map(|parts| Question { parts, failed: Vec::new() }).collect()
+        questions
+            .filter(|parts| !parts.is_empty())
+            .map(|parts| Question { parts, failed: Vec::new() })
+            .collect()
     }
 
     fn request_bytes(&self, part: &Part) -> usize {
@@ -131,7 +143,10 @@ impl<'a, 'p> Interview<'a, 'p> {
 
     fn fitted(&self, part: Part) -> Vec<Part> {
         let halves = (self.reply_bytes(&part) > REPLY_BYTES).then(|| self.halves(&part)).flatten();
-        halves.map_or_else(|| vec![part], |halves| halves.into_iter().flat_map(|half| self.fitted(half)).collect())
+        halves.map_or_else(
+            || vec![part],
+            |halves| halves.into_iter().flat_map(|half| self.fitted(half)).collect(),
+        )
     }
 
     /// Cuts the new lines near their middle, between paragraphs if there are any. The first half takes the old lines.
@@ -139,11 +154,19 @@ impl<'a, 'p> Interview<'a, 'p> {
         let new = &self.context.new;
         let solid = new.solid_in(&hunk.new);
         let middle = hunk.new.start + hunk.new.len() / 2;
-        let is_awkward = |at: usize| !new.lines[at - 1].is_blank() || new.lines[at].shape == super::doc::Shape::Code;
-        let cut = solid.get(1..)?.iter().min_by_key(|at| at.abs_diff(middle) + usize::from(is_awkward(**at)) * hunk.new.len() / 4)?;
+        let is_awkward =
+            |at: usize| !new.lines[at - 1].is_blank() || new.lines[at].shape == super::doc::Shape::Code;
+        let cut = solid
+            .get(1..)?
+            .iter()
+            .min_by_key(|at| at.abs_diff(middle) + usize::from(is_awkward(**at)) * hunk.new.len() / 4)?;
         let part = |old, new| Part { change: *change, hunk: Hunk { old, new } };
-        (!self.context.lag.whole)
-            .then(|| [part(hunk.old.clone(), hunk.new.start..*cut), part(hunk.old.end..hunk.old.end, *cut..hunk.new.end)])
+        (!self.context.lag.whole).then(|| {
+            [
+                part(hunk.old.clone(), hunk.new.start..*cut),
+                part(hunk.old.end..hunk.old.end, *cut..hunk.new.end),
+            ]
+        })
     }
 
     pub fn ask(&self, question: &Question) -> Ask {
@@ -157,7 +180,9 @@ impl<'a, 'p> Interview<'a, 'p> {
             let _ = writeln!(prompt, "<failed_edit>\n{}", serde_json::json!(edit));
             prompt.extend(fault.map(|fault| format!("{fault}\n")));
             let nearest = edit::nearest(mirror, &edit.old_str);
-            prompt.extend(nearest.map(|it| format!("The nearest text:\n{}\n", lines::with_ending(&it.text, "\n"))));
+            prompt.extend(
+                nearest.map(|it| format!("The nearest text:\n{}\n", lines::with_ending(&it.text, "\n"))),
+            );
             prompt += "</failed_edit>\n";
         }
         Ask {
@@ -173,10 +198,14 @@ impl<'a, 'p> Interview<'a, 'p> {
     fn hear(&mut self, model: &str, question: Question, answer: Result<Answer<Reply>, ModelError>) {
         use ModelError::{CallOverCap, PromptTooLong, ReplyCutOff, ReplyRefused, ReplyUnusable};
         let call = match &answer {
-            Ok(Answer { call, .. }) | Err(ReplyCutOff { call } | ReplyRefused { call, .. } | ReplyUnusable { call, .. }) => Some(*call),
+            Ok(Answer { call, .. })
+            | Err(ReplyCutOff { call } | ReplyRefused { call, .. } | ReplyUnusable { call, .. }) => {
+                Some(*call)
+            }
             Err(_) => None,
         };
-        let mut calls = if let Author::Model { calls, .. } = &self.plan.author { calls.clone() } else { Vec::new() };
+        let mut calls =
+            if let Author::Model { calls, .. } = &self.plan.author { calls.clone() } else { Vec::new() };
         calls.extend(call.filter(|call| !calls.contains(call)));
         self.plan.author = Author::Model { model: model.to_owned(), calls };
         match answer {
@@ -186,7 +215,11 @@ impl<'a, 'p> Interview<'a, 'p> {
             Err(ReplyCutOff { .. }) => self.split(question, OpenReason::CutOff),
             Err(PromptTooLong { .. }) => self.split(question, OpenReason::TooLarge),
             Err(error) => {
-                let reason = if matches!(error, CallOverCap { .. }) { OpenReason::TooLarge } else { OpenReason::NoUsableReply };
+                let reason = if matches!(error, CallOverCap { .. }) {
+                    OpenReason::TooLarge
+                } else {
+                    OpenReason::NoUsableReply
+                };
                 self.plan.remark = Some(error.to_string());
                 self.abandon(&question, reason);
             }
@@ -194,9 +227,12 @@ impl<'a, 'p> Interview<'a, 'p> {
     }
 
     fn tied(&self, question: &Question, reply: Reply) -> Vec<Tied> {
-        let numbered = |number: i64| Some(question.parts.get(usize::try_from(number).ok()?.checked_sub(1)?)?.change);
+        let numbered =
+            |number: i64| Some(question.parts.get(usize::try_from(number).ok()?.checked_sub(1)?)?.change);
         let edits = reply.edits.into_iter().filter(|_| reply.should_propose);
-        let edits = edits.map(|it| (Edit::new(it.old_str, it.new_str), it.changes.into_iter().filter_map(numbered).collect()));
+        let edits = edits.map(|it| {
+            (Edit::new(it.old_str, it.new_str), it.changes.into_iter().filter_map(numbered).collect())
+        });
         let mut tied = self.plan.tie(edits, &question.changes());
         tied.retain(|tied| !tied.changes.iter().any(|change| self.abandoned.contains(change)));
         tied
@@ -208,12 +244,19 @@ impl<'a, 'p> Interview<'a, 'p> {
             return self.abandon(&question, OpenReason::NoUsableReply);
         }
         let reason = lines::with_ending(reply.reason.trim(), "\n");
-        self.plan.remark = Some(reason[..reason.floor_char_boundary(300)].to_owned()).filter(|it| !it.is_empty());
+        self.plan.remark =
+            Some(reason[..reason.floor_char_boundary(300)].to_owned()).filter(|it| !it.is_empty());
         let tied = self.tied(&question, reply);
-        let failed = edit::apply(&self.plan.lag.mirror, &tied.iter().map(|it| it.edit.clone()).collect::<Vec<_>>()).failed;
-        let is_mendable = |reason| matches!(reason, FailureReason::NotFound | FailureReason::Ambiguous | FailureReason::EmptyAnchor);
-        let failed: Vec<Tied> = failed.iter().filter(|it| is_mendable(it.reason)).map(|it| tied[it.edit].clone()).collect();
-        let asked: Vec<usize> = question.changes().into_iter().filter(|it| !self.abandoned.contains(it)).collect();
+        let failed =
+            edit::apply(&self.plan.lag.mirror, &tied.iter().map(|it| it.edit.clone()).collect::<Vec<_>>())
+                .failed;
+        let is_mendable = |reason| {
+            matches!(reason, FailureReason::NotFound | FailureReason::Ambiguous | FailureReason::EmptyAnchor)
+        };
+        let failed: Vec<Tied> =
+            failed.iter().filter(|it| is_mendable(it.reason)).map(|it| tied[it.edit].clone()).collect();
+        let asked: Vec<usize> =
+            question.changes().into_iter().filter(|it| !self.abandoned.contains(it)).collect();
         self.plan.take(&asked, tied);
         if !failed.is_empty() {
             let mut parts = question.parts;
@@ -231,8 +274,11 @@ impl<'a, 'p> Interview<'a, 'p> {
             }
             let words = Words::of(&mended.edit.new_str);
             let likeness = |at: &usize| Words::of(&failed[*at].edit.new_str).likeness(&words);
-            let replaced = (0..failed.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map(|at| failed.remove(at));
-            match replaced.and_then(|old| self.plan.answers.iter_mut().find(|answer| answer.edit == old.edit)) {
+            let replaced = (0..failed.len())
+                .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+                .map(|at| failed.remove(at));
+            match replaced.and_then(|old| self.plan.answers.iter_mut().find(|answer| answer.edit == old.edit))
+            {
                 Some(answer) => {
                     mended.changes = std::mem::take(&mut answer.changes);
                     *answer = mended;
@@ -250,7 +296,8 @@ impl<'a, 'p> Interview<'a, 'p> {
         match halves.filter(|_| self.calls + self.waiting.len() + 2 <= MOST_CALLS) {
             Some(halves) => self.waiting.extend(halves.map(|parts| Question { parts, failed: Vec::new() })),
             None => {
-                self.plan.failure = self.plan.failure.or((reason == OpenReason::CutOff).then_some(FlagKind::CutOff));
+                self.plan.failure =
+                    self.plan.failure.or((reason == OpenReason::CutOff).then_some(FlagKind::CutOff));
                 self.abandon(&question, reason);
             }
         }
@@ -263,7 +310,9 @@ impl<'a, 'p> Interview<'a, 'p> {
 
     /// A question that was never answered leaves its changes as they were, unless a part of one was answered.
     fn drop_unanswered(&mut self, question: &Question) {
-        let is_half_done = |change: &usize| self.plan.fates[*change].open_reason().is_none_or(|it| it == OpenReason::NothingToChange);
+        let is_half_done = |change: &usize| {
+            self.plan.fates[*change].open_reason().is_none_or(|it| it == OpenReason::NothingToChange)
+        };
         let half_done: Vec<usize> = question.changes().into_iter().filter(is_half_done).collect();
         if question.failed.is_empty() && !half_done.is_empty() {
             self.plan.give_up(&half_done, OpenReason::NoUsableReply);
@@ -292,7 +341,9 @@ pub fn conduct(gate: &Gate, interviews: &mut [Interview]) -> Result<Option<Model
         unanswered.into_iter().flatten().for_each(|(at, question)| interviews[at].waiting.push(question));
     }
     for interview in interviews {
-        std::mem::take(&mut interview.waiting).iter().for_each(|question| interview.drop_unanswered(question));
+        std::mem::take(&mut interview.waiting)
+            .iter()
+            .for_each(|question| interview.drop_unanswered(question));
     }
     Ok(ended)
 }

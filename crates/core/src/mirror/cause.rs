@@ -42,7 +42,9 @@ impl fmt::Display for OpenReason {
             Self::Unsure => "its place or its wording in the mirror is not certain",
             Self::MayBeThere => "the mirror may have it already, in other words",
             Self::Protected => "it falls between bib:keep markers",
-            Self::OldTextLost => "the version that the mirror reflects is in neither git nor this machine's store",
+            Self::OldTextLost => {
+                "the version that the mirror reflects is in neither git nor this machine's store"
+            }
             Self::TooLarge => "it is too large to send to a model",
             Self::NothingToChange => "the model found nothing to change",
             Self::EditFailed => "an edit for it could not be placed",
@@ -62,7 +64,9 @@ pub enum ChangeFate {
     Carried,
     /// A model or an agent wrote its edits.
     Answered,
-    Open { reason: OpenReason },
+    Open {
+        reason: OpenReason,
+    },
 }
 
 impl ChangeFate {
@@ -169,7 +173,8 @@ impl MirrorCause {
             return Ok(true);
         }
         let lag = PairState::read(vault, &lock, &pair)?.lag;
-        let needed: HashSet<&str> = lag.changes.iter().filter(|it| !it.is_present()).map(|it| &*it.id).collect();
+        let needed: HashSet<&str> =
+            lag.changes.iter().filter(|it| !it.is_present()).map(|it| &*it.id).collect();
         let mut proposed = self.changes.iter().filter(|change| !change.edits.is_empty());
         Ok(!needed.is_empty() && proposed.all(|change| needed.contains(&*change.id)))
     }

@@ -56,7 +56,8 @@ fn belong_together(old: &Doc, new: &Doc, first: &Hunk, second: &Hunk) -> bool {
             && Words::of(old.slice(&hunk.old)).likeness(&Words::of(new.slice(&hunk.new))) >= 0.4
     };
     if between.iter().any(|line| line.has_words()) {
-        return between.len() <= LONGEST_BLOCK && (fences(old, &first.old) + fences(new, &first.new)) % 2 == 1;
+        return between.len() <= LONGEST_BLOCK
+            && (fences(old, &first.old) + fences(new, &first.new)) % 2 == 1;
     }
     !is_touch_up(second) && !is_touch_up(first)
 }

@@ -62,7 +62,8 @@ impl<'a> Context<'a> {
         let language = self.lag.translated_into.map(|it| format!(", in {}", it.name())).unwrap_or_default();
         let mut prompt = format!("Source: {source}\nMirror: {mirror}{language}\n");
         prompt.extend(note.iter().map(|note| format!("The maintainer's note on the mirror: {note}\n")));
-        prompt.extend(rejections.iter().map(|reason| format!("An earlier proposal was rejected: {reason}\n")));
+        prompt
+            .extend(rejections.iter().map(|reason| format!("An earlier proposal was rejected: {reason}\n")));
         if *attempt > 0 {
             let _ = writeln!(prompt, "Attempt {}.", attempt + 1);
         }
@@ -87,7 +88,8 @@ impl<'a> Context<'a> {
         let mut at = 0;
         for run in shown.chunk_by(|a, b| a == b) {
             if run[0] {
-                let _ = write!(prompt, "<mirror_excerpt>\n{}</mirror_excerpt>\n", self.text(at..at + run.len()));
+                let _ =
+                    write!(prompt, "<mirror_excerpt>\n{}</mirror_excerpt>\n", self.text(at..at + run.len()));
             }
             at += run.len();
         }
@@ -102,7 +104,8 @@ impl<'a> Context<'a> {
         const CONTEXT_BYTES: usize = 200;
         let whole = &self.lag.changes[*change].hunk;
         let (above, below) = self.old.neighbours(&whole.old);
-        let heading = above.and_then(|above| self.old.heading_over(above)).filter(|heading| Some(*heading) != above);
+        let heading =
+            above.and_then(|above| self.old.heading_over(above)).filter(|heading| Some(*heading) != above);
         let unchanged = |at: usize| {
             let line = self.old.lines[at].text;
             let end = line.floor_char_boundary(CONTEXT_BYTES);
@@ -144,7 +147,8 @@ impl<'a> Context<'a> {
         let removed = old.keys().iter().map(|word| (word, if stays.contains(word) { 1.0 } else { 4.0 }));
         let mut scores: HashMap<usize, f32> = HashMap::default();
         for (word, weight) in removed.chain(new.keys().iter().map(|word| (word, 0.5))) {
-            let lines = self.lines_with.get(word).filter(|lines| lines.len() <= RARE).map_or(&[][..], Vec::as_slice);
+            let lines =
+                self.lines_with.get(word).filter(|lines| lines.len() <= RARE).map_or(&[][..], Vec::as_slice);
             lines.iter().for_each(|line| *scores.entry(*line).or_default() += weight / lines.len() as f32);
         }
         let mut ranked: Vec<(usize, f32)> = scores.into_iter().filter(|(_, score)| *score >= 0.6).collect();
@@ -163,9 +167,14 @@ impl<'a> Context<'a> {
         use super::doc::Shape::Heading;
         let down_to = |depth: u8| {
             let lines = self.mirror.lines.iter().zip(shown);
-            let listed = lines.filter(|(line, shown)| matches!(line.shape, Heading(level) if level <= depth || **shown));
+            let listed = lines
+                .filter(|(line, shown)| matches!(line.shape, Heading(level) if level <= depth || **shown));
             listed.flat_map(|(line, _)| [line.text, "\n"]).collect::<String>()
         };
-        (1..=6).rev().map(down_to).find(|outline| outline.len() <= OUTLINE_BYTES).unwrap_or_else(|| down_to(0))
+        (1..=6)
+            .rev()
+            .map(down_to)
+            .find(|outline| outline.len() <= OUTLINE_BYTES)
+            .unwrap_or_else(|| down_to(0))
     }
 }

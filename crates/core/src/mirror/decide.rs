@@ -53,14 +53,15 @@ pub fn mark_in_step(vault: &Vault, request: MarkInStepRequest) -> Result<PairUpd
     // A proposal that only lists open changes is answered by this. One with edits is withdrawn instead.
     let task = Task::read(vault, &pair)?;
     let asks = task.waiting().filter(|waiting| waiting.draft.changes.iter().all(|it| it.edit_count() == 0));
-    let operation = review::command(vault, &format!("Mark {} as in step", pair.mirror), asks.map(|it| it.id), || {
-        let (source, mut lock) = (Version::current(vault, &pair.source)?, Lock::read(vault)?);
-        check_seen(&pair, &source, request.source_blob.as_deref())?;
-        source.check_merged(&pair.source)?;
-        source.remember(vault, &pair.source)?;
-        lock.set(Entry::in_step(&pair, &source.blob));
-        Ok(Vec::from_iter(lock.into_write()))
-    })?;
+    let operation =
+        review::command(vault, &format!("Mark {} as in step", pair.mirror), asks.map(|it| it.id), || {
+            let (source, mut lock) = (Version::current(vault, &pair.source)?, Lock::read(vault)?);
+            check_seen(&pair, &source, request.source_blob.as_deref())?;
+            source.check_merged(&pair.source)?;
+            source.remember(vault, &pair.source)?;
+            lock.set(Entry::in_step(&pair, &source.blob));
+            Ok(Vec::from_iter(lock.into_write()))
+        })?;
     Ok(PairUpdate::of(&pair, operation))
 }
 
@@ -102,7 +103,9 @@ pub fn resolve(vault: &Vault) -> Result<LockResolution> {
         let pairs = pairs::declared(vault)?;
         let (mut lock, _) = Lock::salvage(vault)?;
         let versions = Versions::new(vault, &lock);
-        lock.retain(|mirror, source| pairs.iter().any(|pair| (&pair.mirror, &pair.source) == (mirror, source)));
+        lock.retain(|mirror, source| {
+            pairs.iter().any(|pair| (&pair.mirror, &pair.source) == (mirror, source))
+        });
         for pair in &pairs {
             let sides = lock.candidates(pair);
             if sides.is_empty() {
@@ -124,6 +127,7 @@ fn united(vault: &Vault, mut sides: Vec<PairState>) -> Result<Option<Entry>> {
     sides.sort_by_key(|side| (side.lag.whole, side.lag.changes.len()));
     let Some((best, others)) = sides.split_first() else { return Ok(None) };
     let touch = |a: &Hunk, b: &Hunk| a.new.start <= b.new.end && b.new.start <= a.new.end;
-    let is_reflected = |hunk: &Hunk| others.iter().any(|side| side.lag.changes.iter().all(|it| !touch(&it.hunk, hunk)));
+    let is_reflected =
+        |hunk: &Hunk| others.iter().any(|side| side.lag.changes.iter().all(|it| !touch(&it.hunk, hunk)));
     Ok(best.settling(vault, |change| is_reflected(&change.hunk))?.or_else(|| best.entry.clone()))
 }

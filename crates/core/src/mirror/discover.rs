@@ -14,17 +14,27 @@ use crate::{Job, Result, Vault, job::Step, wiki};
 const LANGUAGES: &str = "ar bg bn ca cn cs da de el en es et eu fa fi fr gl he hi hr hu id it ja jp ko kr lt lv nb nl \
     pl pt ro ru sk sl sr sv ta th tr tw ua uk ur vi zh";
 /// Instructions for coding agents. The first that a folder has is taken for the source of the others.
-const AGENT_FILES: [&str; 6] =
-    ["CLAUDE.md", "AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md", ".cursorrules", ".windsurfrules"];
+const AGENT_FILES: [&str; 6] = [
+    "CLAUDE.md",
+    "AGENTS.md",
+    "GEMINI.md",
+    ".github/copilot-instructions.md",
+    ".cursorrules",
+    ".windsurfrules",
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type, schemars::JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum PairEvidence {
     /// The mirror's name or folder is the source's, with this language tag.
-    Translation { tag: String },
+    Translation {
+        tag: String,
+    },
     AgentInstructions,
     /// So much of the longer file's text stands in both.
-    SharedText { percent: u32 },
+    SharedText {
+        percent: u32,
+    },
 }
 
 impl std::fmt::Display for PairEvidence {
@@ -52,7 +62,8 @@ pub struct PairSuggestions {
 
 pub fn discover(vault: &Vault, job: &Job) -> Result<PairSuggestions> {
     let (config, resolver) = (vault.config()?, wiki::resolver(vault)?);
-    let is_document = |path: &&VaultPath| (path.is_markdown() || path.ends_with(".mdx")) && !config.exclude.matches(path);
+    let is_document =
+        |path: &&VaultPath| (path.is_markdown() || path.ends_with(".mdx")) && !config.exclude.matches(path);
     let files: Vec<&VaultPath> = resolver.files().iter().filter(is_document).collect();
     let mut sources: HashMap<VaultPath, VaultPath> =
         config.mirrors.iter().map(|pair| (pair.mirror.clone(), pair.source.clone())).collect();
@@ -79,20 +90,26 @@ fn translations(files: &[&VaultPath]) -> Vec<PairSuggestion> {
     let suggest = |mirror: &&VaultPath| {
         let parts: Vec<&str> = mirror.split('/').collect();
         let (stem, extension) = mirror.file_name().rsplit_once('.')?;
-        let by_name = stem.match_indices(['.', '_', '-']).filter(|(at, _)| is_tag(&stem[at + 1..])).flat_map(|(at, mark)| {
-            let (name, folder) = (&stem[..at], mirror.folder());
-            // Translations of a README are often kept in a folder below it.
-            let above = folder.rsplit_once('/').map_or("", |(above, _)| above);
-            let beside = [format!("{folder}/{name}.{extension}"), format!("{folder}/{name}{mark}en.{extension}")];
-            let readme = name.eq_ignore_ascii_case("readme").then(|| format!("{above}/{name}.{extension}"));
-            beside.into_iter().chain(readme).map(move |source| (source, &stem[at + 1..]))
-        });
+        let by_name = stem.match_indices(['.', '_', '-']).filter(|(at, _)| is_tag(&stem[at + 1..])).flat_map(
+            |(at, mark)| {
+                let (name, folder) = (&stem[..at], mirror.folder());
+                // Translations of a README are often kept in a folder below it.
+                let above = folder.rsplit_once('/').map_or("", |(above, _)| above);
+                let beside =
+                    [format!("{folder}/{name}.{extension}"), format!("{folder}/{name}{mark}en.{extension}")];
+                let readme =
+                    name.eq_ignore_ascii_case("readme").then(|| format!("{above}/{name}.{extension}"));
+                beside.into_iter().chain(readme).map(move |source| (source, &stem[at + 1..]))
+            },
+        );
         let by_folder = (0..parts.len() - 1).filter(|at| is_tag(parts[*at])).flat_map(|at| {
             let with = |tag: &[&str]| ([&parts[..at], tag, &parts[at + 1..]].concat().join("/"), parts[at]);
             [with(&["en"]), with(&["en-us"]), with(&[])]
         });
         by_name.chain(by_folder).find_map(|(source, tag)| {
-            let source = known.get(&source.trim_start_matches('/').to_lowercase()).filter(|source| *source != mirror)?;
+            let source = known
+                .get(&source.trim_start_matches('/').to_lowercase())
+                .filter(|source| *source != mirror)?;
             let evidence = PairEvidence::Translation { tag: tag.to_owned() };
             Some(PairSuggestion { source: (*source).clone(), mirror: (*mirror).clone(), evidence })
         })
@@ -108,18 +125,25 @@ fn is_tag(text: &str) -> bool {
 }
 
 fn agent_files(vault: &Vault, files: &[&VaultPath]) -> Vec<PairSuggestion> {
-    let mut folders: Vec<&str> = files.iter().filter(|it| AGENT_FILES.contains(&it.file_name())).map(|it| it.folder()).collect();
+    let mut folders: Vec<&str> =
+        files.iter().filter(|it| AGENT_FILES.contains(&it.file_name())).map(|it| it.folder()).collect();
     folders.sort_unstable();
     folders.dedup();
     // A file of a line or two only points at the other one.
-    let has_text = |path: &VaultPath| vault.read(path).is_ok_and(|text| text.lines().filter(|it| !it.trim().is_empty()).count() > 1);
+    let has_text = |path: &VaultPath| {
+        vault.read(path).is_ok_and(|text| text.lines().filter(|it| !it.trim().is_empty()).count() > 1)
+    };
     let mut suggestions = Vec::new();
     for folder in folders {
         let named = AGENT_FILES.iter().filter_map(|name| VaultPath::new(&format!("./{folder}/{name}")).ok());
         let mut present = named.filter(has_text);
         let Some(source) = present.next() else { continue };
         let evidence = PairEvidence::AgentInstructions;
-        suggestions.extend(present.map(|mirror| PairSuggestion { source: source.clone(), mirror, evidence: evidence.clone() }));
+        suggestions.extend(present.map(|mirror| PairSuggestion {
+            source: source.clone(),
+            mirror,
+            evidence: evidence.clone(),
+        }));
     }
     suggestions
 }
@@ -143,23 +167,31 @@ fn near_copies(vault: &Vault, files: &[&VaultPath], job: &Job) -> Vec<PairSugges
     for holders in lines.chunk_by(|a, b| a.0 == b.0) {
         for (at, (_, file, bytes)) in holders.iter().enumerate() {
             sizes[*file] += bytes;
-            for (_, other, _) in holders[at + 1..].iter().take(if holders.len() <= MOST_HOLDERS { MOST_HOLDERS } else { 0 }) {
+            for (_, other, _) in
+                holders[at + 1..].iter().take(if holders.len() <= MOST_HOLDERS { MOST_HOLDERS } else { 0 })
+            {
                 let sum = shared.entry((*file, *other)).or_default();
                 *sum = (sum.0 + 1, sum.1 + bytes);
             }
         }
     }
     let alike = shared.into_iter().filter(|((a, b), (count, bytes))| {
-        *count >= LEAST_LINES && bytes * 10 >= sizes[*a].min(sizes[*b]) * 6 && bytes * 10 >= sizes[*a].max(sizes[*b]) * 3
+        *count >= LEAST_LINES
+            && bytes * 10 >= sizes[*a].min(sizes[*b]) * 6
+            && bytes * 10 >= sizes[*a].max(sizes[*b]) * 3
     });
     // The file nearer the root, or else the longer one, is taken for the source.
     let rank = |file: usize| (files[file].matches('/').count(), std::cmp::Reverse(sizes[file]), file);
-    let mut alike: Vec<_> = alike.map(|((a, b), (_, bytes))| if rank(a) < rank(b) { (a, b, bytes) } else { (b, a, bytes) }).collect();
+    let mut alike: Vec<_> = alike
+        .map(|((a, b), (_, bytes))| if rank(a) < rank(b) { (a, b, bytes) } else { (b, a, bytes) })
+        .collect();
     alike.sort_by_key(|(source, mirror, _)| (rank(*source), *mirror));
     let suggestion = |(source, mirror, bytes): (usize, usize, usize)| PairSuggestion {
         source: files[source].clone(),
         mirror: files[mirror].clone(),
-        evidence: PairEvidence::SharedText { percent: (bytes * 100 / sizes[source].max(sizes[mirror])) as u32 },
+        evidence: PairEvidence::SharedText {
+            percent: (bytes * 100 / sizes[source].max(sizes[mirror])) as u32,
+        },
     };
     alike.into_iter().map(suggestion).collect()
 }

@@ -89,7 +89,9 @@ impl<'a> Doc<'a> {
         let places = |key| self.places.get(key).map_or(&[][..], Vec::as_slice);
         let rarest = keys.iter().map(places).enumerate().min_by_key(|(_, places)| places.len());
         let (offset, places) = rarest.unwrap_or_default();
-        let runs = places.iter().filter_map(move |place| self.solid.get(place.checked_sub(offset)?..)?.get(..keys.len()));
+        let runs = places
+            .iter()
+            .filter_map(move |place| self.solid.get(place.checked_sub(offset)?..)?.get(..keys.len()));
         runs.filter(move |run| run.iter().zip(keys).all(|(line, key)| self.lines[*line].key == *key))
     }
 
@@ -166,7 +168,8 @@ pub fn tokens(line: &str) -> Vec<&str> {
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
         let continues = |(at, c): &(usize, char)| {
-            in_word(*c) || (*c == '.' && rest[..*at].ends_with(is_digit) && rest[at + 1..].starts_with(is_digit))
+            in_word(*c)
+                || (*c == '.' && rest[..*at].ends_with(is_digit) && rest[at + 1..].starts_with(is_digit))
         };
         let word = rest.char_indices().find(|next| !continues(next)).map_or(rest.len(), |(at, _)| at);
         let (token, after) = rest.split_at(word.max(first.len_utf8()));

@@ -38,7 +38,10 @@ impl SourceLoss {
         let mut flags = self.lost_sections(before, applied);
         let percent = shrinkage(before, &applied.result);
         if percent - self.percent > SHRINK_MARGIN {
-            flags.push(Flag::new(FlagKind::ShrinksMoreThanSource).about(format!("{percent:.0}% / {:.0}%", self.percent)));
+            flags.push(
+                Flag::new(FlagKind::ShrinksMoreThanSource)
+                    .about(format!("{percent:.0}% / {:.0}%", self.percent)),
+            );
         }
         flags.extend(wrong_language(before, applied));
         flags
@@ -52,15 +55,21 @@ impl SourceLoss {
         for splice in &applied.splices {
             let start = splice.range.start.saturating_add_signed(shift);
             shift += splice.text.len() as isize - splice.range.len() as isize;
-            let [was, is] = [(&old, splice.range.clone()), (&new, start..start + splice.text.len())].map(|(doc, bytes)| {
-                let lines = lines::around(doc.text, bytes);
-                (doc.line_at(lines.start)..doc.line_at(lines.end)).filter(|at| doc.lines[*at].is_heading()).collect::<Vec<_>>()
-            });
+            let [was, is] = [(&old, splice.range.clone()), (&new, start..start + splice.text.len())].map(
+                |(doc, bytes)| {
+                    let lines = lines::around(doc.text, bytes);
+                    (doc.line_at(lines.start)..doc.line_at(lines.end))
+                        .filter(|at| doc.lines[*at].is_heading())
+                        .collect::<Vec<_>>()
+                },
+            );
             let is_gone = |at: &usize| {
                 let key = [old.lines[*at].key];
-                new.runs(&key).count() < old.runs(&key).count() && is.iter().all(|at| new.lines[*at].key != key[0])
+                new.runs(&key).count() < old.runs(&key).count()
+                    && is.iter().all(|at| new.lines[*at].key != key[0])
             };
-            let is_loose = |at: &usize| self.headings.iter().any(|loose| doc::key(loose) == old.lines[*at].key);
+            let is_loose =
+                |at: &usize| self.headings.iter().any(|loose| doc::key(loose) == old.lines[*at].key);
             let gone = was.iter().copied().filter(|at| is.len() < was.len() && is_gone(at));
             let first = old.line_at(splice.changed(before).0.start);
             let emptied = old.heading_over(first).filter(|at| self.is_emptied(&old, &new, *at));
@@ -73,7 +82,8 @@ impl SourceLoss {
     }
 
     fn is_emptied(&self, old: &Doc, new: &Doc, heading: usize) -> bool {
-        let body = |doc: &Doc, heading: usize| doc.slice(&(heading + 1..doc.section(heading).end)).trim().len();
+        let body =
+            |doc: &Doc, heading: usize| doc.slice(&(heading + 1..doc.section(heading).end)).trim().len();
         let is_empty_now = new.only(old.lines[heading].key).is_some_and(|heading| body(new, heading) == 0);
         is_empty_now && body(old, heading) > self.removed_bytes * 3
     }
@@ -91,10 +101,13 @@ fn wrong_language(before: &str, applied: &Applied) -> Vec<Flag> {
         let replaced = &before[lines::around(before, splice.range.clone())];
         let (range, added) = splice.changed(before);
         // Code, and a passage that was never translated, keep the language that they have.
-        let is_code = before[..range.start].lines().filter(|line| line.trim().starts_with("```")).count() % 2 == 1;
+        let is_code =
+            before[..range.start].lines().filter(|line| line.trim().starts_with("```")).count() % 2 == 1;
         let found = language::detect(added.trim()).filter(|found| *found != own && !is_code)?;
-        let is_touch_up = language::detect(replaced) == Some(found) && Words::of(replaced).likeness(&Words::of(added)) > 0.5;
-        (!is_touch_up).then(|| Flag::new(FlagKind::WrongLanguage).on_edit(splice.edits[0]).about(lines::excerpt(added)))
+        let is_touch_up = language::detect(replaced) == Some(found)
+            && Words::of(replaced).likeness(&Words::of(added)) > 0.5;
+        (!is_touch_up)
+            .then(|| Flag::new(FlagKind::WrongLanguage).on_edit(splice.edits[0]).about(lines::excerpt(added)))
     };
     applied.splices.iter().filter_map(flag).collect()
 }

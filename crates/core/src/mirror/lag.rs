@@ -54,11 +54,14 @@ impl Lag {
         }
         let hunks: Vec<Hunk> = changes.iter().map(|change| change.hunk.clone()).collect();
         let carrier = Carrier::new(old, new, mirror, &hunks, folders_differ);
-        let changes = changes.into_iter().zip(carrier.carry(&hunks)).map(|(SourceChange { id, hunk }, carried)| {
-            Missed { id, places: carrier.places(&hunk), hunk, carried }
-        });
-        let headings = hunks.iter().flat_map(|hunk| hunk.old.clone()).filter(|at| carrier.old.lines[*at].is_heading());
-        let loose = headings.filter_map(|at| Some(carrier.mirror.lines[carrier.twins[at]?.line].text.to_owned()));
+        let changes =
+            changes.into_iter().zip(carrier.carry(&hunks)).map(|(SourceChange { id, hunk }, carried)| {
+                Missed { id, places: carrier.places(&hunk), hunk, carried }
+            });
+        let headings =
+            hunks.iter().flat_map(|hunk| hunk.old.clone()).filter(|at| carrier.old.lines[*at].is_heading());
+        let loose =
+            headings.filter_map(|at| Some(carrier.mirror.lines[carrier.twins[at]?.line].text.to_owned()));
         Self {
             changes: changes.collect(),
             translated_into: carrier.tongues.mirror.filter(|own| Some(*own) != carrier.tongues.source),

@@ -30,7 +30,12 @@ pub struct Entry {
 
 impl Entry {
     pub fn in_step(pair: &Pair, blob: &str) -> Self {
-        Self { mirror: pair.mirror.clone(), source: pair.source.clone(), blob: blob.into(), settled: Vec::new() }
+        Self {
+            mirror: pair.mirror.clone(),
+            source: pair.source.clone(),
+            blob: blob.into(),
+            settled: Vec::new(),
+        }
     }
 }
 
@@ -68,7 +73,9 @@ impl Lock {
                         }
                         rivals.push(entry);
                     }
-                    Err(error) => _ = fault.get_or_insert(MirrorError::LockDamaged { line, cause: error.to_string() }),
+                    Err(error) => {
+                        _ = fault.get_or_insert(MirrorError::LockDamaged { line, cause: error.to_string() })
+                    }
                 }
             }
         }
@@ -99,7 +106,8 @@ impl Lock {
     /// `None` if the file is right as it is.
     pub fn into_write(self) -> Option<Write> {
         let entries = self.entries.values().filter_map(|rivals| serde_json::to_string(rivals.first()?).ok());
-        let text = entries.fold(format!("{HEADER}format {FORMAT}\n"), |text, entry| text + "\n" + &entry + "\n");
+        let text =
+            entries.fold(format!("{HEADER}format {FORMAT}\n"), |text, entry| text + "\n" + &entry + "\n");
         let ending = lines::ending(self.text.as_deref().unwrap_or_default());
         let after = (!self.entries.is_empty()).then(|| lines::with_ending(&text, ending));
         (after != self.text).then(|| Write { path: path(), before: self.text, after })

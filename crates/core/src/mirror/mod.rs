@@ -49,7 +49,9 @@ pub enum MirrorError {
     AlreadyPaired { follows: VaultPath, mirror: VaultPath },
     #[error("Mirrors cannot form a cycle: {}. Leave out one of these pairs.", joined(path, " -> "))]
     MirrorCycle { path: Vec<VaultPath> },
-    #[error("{path} holds Bibliotecario's own settings, and cannot be a source or a mirror. Name a document.")]
+    #[error(
+        "{path} holds Bibliotecario's own settings, and cannot be a source or a mirror. Name a document."
+    )]
     NotADocument { path: VaultPath },
     #[error("A note may have {limit} characters, since it is sent with every request. Shorten it.")]
     NoteTooLong { limit: usize },
@@ -57,7 +59,9 @@ pub enum MirrorError {
     LockConflict { line: u32 },
     #[error("bibliotecario.lock, line {line}: {cause}. `bib mirror resolve` rebuilds it.")]
     LockDamaged { line: u32, cause: String },
-    #[error("bibliotecario.lock was written by a newer Bibliotecario (format {found}). Update Bibliotecario.")]
+    #[error(
+        "bibliotecario.lock was written by a newer Bibliotecario (format {found}). Update Bibliotecario."
+    )]
     LockNewer { found: u32 },
     #[error("{path} has an unfinished merge at line {line}. Resolve the conflict first.")]
     MergeUnfinished { path: VaultPath, line: u32 },
@@ -69,7 +73,9 @@ pub enum MirrorError {
     NothingOpen { mirror: VaultPath },
     #[error("Give either source_before with source_after, or source_diff.")]
     SourceChangeMissing,
-    #[error("source_diff has no hunk. Give a unified diff of one file, with its @@ lines, as `git diff` prints it.")]
+    #[error(
+        "source_diff has no hunk. Give a unified diff of one file, with its @@ lines, as `git diff` prints it."
+    )]
     NotADiff,
 }
 

@@ -64,14 +64,20 @@ impl PairUpdate {
 impl PairName {
     pub(super) fn find(&self, vault: &Vault) -> Result<Pair> {
         let config = vault.config()?;
-        let is_named = |pair: &&Pair| pair.mirror == self.mirror && self.source.as_ref().is_none_or(|it| *it == pair.source);
+        let is_named = |pair: &&Pair| {
+            pair.mirror == self.mirror && self.source.as_ref().is_none_or(|it| *it == pair.source)
+        };
         let mut found: Vec<&Pair> = config.mirrors.iter().filter(is_named).collect();
         found.dedup_by_key(|pair| &pair.source);
         let mirror = self.mirror.clone();
         match found[..] {
             [pair] => Ok(pair.clone()),
             [] => Err(MirrorError::NoSuchPair { mirror }.into()),
-            _ => Err(MirrorError::SeveralSources { mirror, sources: found.iter().map(|it| it.source.clone()).collect() }.into()),
+            _ => Err(MirrorError::SeveralSources {
+                mirror,
+                sources: found.iter().map(|it| it.source.clone()).collect(),
+            }
+            .into()),
         }
     }
 }
@@ -110,57 +116,71 @@ pub fn add(vault: &Vault, AddPairRequest { source, mirror, note }: AddPairReques
 /// Forgets a pair. Both files stay as they are.
 pub fn remove(vault: &Vault, name: PairName) -> Result<PairUpdate> {
     let pair = name.find(vault)?;
-    let operation = review::command(vault, &format!("Remove the mirror {} of {}", pair.mirror, pair.source), None, || {
-        let mut lock = Lock::read(vault)?;
-        lock.retain(|mirror, source| (mirror, source) != (&pair.mirror, &pair.source));
-        let config = Config::edit(vault, |document| {
-            let orphaned = with_tables(document, |tables| {
-                let comments = tables.iter().filter(|table| declares(table, &pair)).filter_map(detached_comments).collect();
-                let next = tables.iter().position(|table| declares(table, &pair));
-                tables.retain(|table| !declares(table, &pair));
-                let Some(next) = next.and_then(|next| tables.get_mut(next)) else { return comments };
-                let own = next.decor().prefix().and_then(|own| own.as_str()).unwrap_or_default().to_owned();
-                next.decor_mut().set_prefix(format!("{comments}{own}"));
-                String::new()
-            });
-            document.set_trailing(orphaned + document.trailing().as_str().unwrap_or_default());
-            Ok(())
-        })?;
-        Ok([config].into_iter().chain(lock.into_write()).collect())
-    })?;
+    let operation = review::command(
+        vault,
+        &format!("Remove the mirror {} of {}", pair.mirror, pair.source),
+        None,
+        || {
+            let mut lock = Lock::read(vault)?;
+            lock.retain(|mirror, source| (mirror, source) != (&pair.mirror, &pair.source));
+            let config = Config::edit(vault, |document| {
+                let orphaned = with_tables(document, |tables| {
+                    let comments = tables
+                        .iter()
+                        .filter(|table| declares(table, &pair))
+                        .filter_map(detached_comments)
+                        .collect();
+                    let next = tables.iter().position(|table| declares(table, &pair));
+                    tables.retain(|table| !declares(table, &pair));
+                    let Some(next) = next.and_then(|next| tables.get_mut(next)) else { return comments };
+                    let own =
+                        next.decor().prefix().and_then(|own| own.as_str()).unwrap_or_default().to_owned();
+                    next.decor_mut().set_prefix(format!("{comments}{own}"));
+                    String::new()
+                });
+                document.set_trailing(orphaned + document.trailing().as_str().unwrap_or_default());
+                Ok(())
+            })?;
+            Ok([config].into_iter().chain(lock.into_write()).collect())
+        },
+    )?;
     Ok(PairUpdate::of(&pair, operation))
 }
 
 /// Sets what a model is told about a mirror, such as "for designers, in Spanish".
 pub fn set_note(vault: &Vault, request: PairNoteRequest) -> Result<PairUpdate> {
     let (pair, note) = (request.pair.find(vault)?, tidy(request.note)?);
-    let operation = review::command(vault, &format!("Set the note of the mirror {}", pair.mirror), None, || {
-        let write = Config::edit(vault, |document| {
-            with_tables(document, |tables| {
-                for table in tables.iter_mut().filter(|table| declares(table, &pair)) {
-                    match &note {
-                        Some(note) => table["note"] = value(note),
-                        None => _ = table.remove("note"),
+    let operation =
+        review::command(vault, &format!("Set the note of the mirror {}", pair.mirror), None, || {
+            let write = Config::edit(vault, |document| {
+                with_tables(document, |tables| {
+                    for table in tables.iter_mut().filter(|table| declares(table, &pair)) {
+                        match &note {
+                            Some(note) => table["note"] = value(note),
+                            None => _ = table.remove("note"),
+                        }
                     }
-                }
-            });
-            Ok(())
+                });
+                Ok(())
+            })?;
+            Ok(Vec::from_iter((note != pair.note).then_some(write)))
         })?;
-        Ok(Vec::from_iter((note != pair.note).then_some(write)))
-    })?;
     Ok(PairUpdate::of(&pair, operation))
 }
 
 fn tidy(note: Option<String>) -> Result<Option<String>> {
     match note.map(|note| note.trim().to_owned()).filter(|note| !note.is_empty()) {
-        Some(note) if note.chars().count() > NOTE_LIMIT => Err(MirrorError::NoteTooLong { limit: NOTE_LIMIT }.into()),
+        Some(note) if note.chars().count() > NOTE_LIMIT => {
+            Err(MirrorError::NoteTooLong { limit: NOTE_LIMIT }.into())
+        }
         note => Ok(note),
     }
 }
 
 /// Changes the `[[mirror]]` tables. Pairs that were written as an inline array become such tables.
 fn with_tables<T>(document: &mut DocumentMut, change: impl FnOnce(&mut ArrayOfTables) -> T) -> T {
-    let mut tables = document.remove("mirror").and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
+    let mut tables =
+        document.remove("mirror").and_then(|item| item.into_array_of_tables().ok()).unwrap_or_default();
     let result = change(&mut tables);
     document.insert("mirror", Item::ArrayOfTables(tables));
     result
@@ -189,7 +209,8 @@ fn in_cascade_order(mut pairs: Vec<Pair>) -> Result<Vec<Pair>> {
     let mut ordered = Vec::new();
     while !pairs.is_empty() {
         let mirrors: HashSet<VaultPath> = pairs.iter().map(|pair| pair.mirror.clone()).collect();
-        let (later, ready): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|pair| mirrors.contains(&pair.source));
+        let (later, ready): (Vec<_>, Vec<_>) =
+            pairs.into_iter().partition(|pair| mirrors.contains(&pair.source));
         if ready.is_empty() {
             return Err(MirrorError::MirrorCycle { path: cycle(&later) }.into());
         }
@@ -201,7 +222,8 @@ fn in_cascade_order(mut pairs: Vec<Pair>) -> Result<Vec<Pair>> {
 
 /// Every source of `pairs` is also a mirror in them, so going from mirror to source must come round.
 fn cycle(pairs: &[Pair]) -> Vec<VaultPath> {
-    let sources: HashMap<&VaultPath, &VaultPath> = pairs.iter().map(|pair| (&pair.mirror, &pair.source)).collect();
+    let sources: HashMap<&VaultPath, &VaultPath> =
+        pairs.iter().map(|pair| (&pair.mirror, &pair.source)).collect();
     let mut path = vec![&pairs[0].source];
     loop {
         let next = sources[path[path.len() - 1]];

@@ -60,7 +60,9 @@ impl<'a> Plan<'a> {
     pub fn askable(&self) -> Vec<usize> {
         use OpenReason::{LeftOut, NothingToChange, Protected, TooLarge};
         let is_askable = |at: &usize| {
-            self.fates[*at].open_reason().is_some_and(|why| !matches!(why, LeftOut | NothingToChange | Protected | TooLarge))
+            self.fates[*at]
+                .open_reason()
+                .is_some_and(|why| !matches!(why, LeftOut | NothingToChange | Protected | TooLarge))
         };
         (0..self.fates.len()).filter(is_askable).collect()
     }
@@ -80,11 +82,16 @@ impl<'a> Plan<'a> {
 
     fn nearest(&self, mirror: &Doc, edit: &Edit, asked: &[usize]) -> Vec<usize> {
         let placed = edit::apply(mirror.text, std::slice::from_ref(edit)).splices.pop();
-        let lines = placed.map(|splice| mirror.line_at(splice.range.start)..mirror.line_at(splice.range.end - 1) + 1);
-        let lines = lines.or_else(|| edit::nearest(mirror.text, &edit.old_str).map(|it| it.line as usize - 1..it.line as usize));
+        let lines =
+            placed.map(|splice| mirror.line_at(splice.range.start)..mirror.line_at(splice.range.end - 1) + 1);
+        let lines = lines.or_else(|| {
+            edit::nearest(mirror.text, &edit.old_str).map(|it| it.line as usize - 1..it.line as usize)
+        });
         let Some(lines) = lines else { return asked.to_vec() };
         let distance = |change: &usize| {
-            let apart = |place: &Range<usize>| (place.start + 1).saturating_sub(lines.end).max((lines.start + 1).saturating_sub(place.end));
+            let apart = |place: &Range<usize>| {
+                (place.start + 1).saturating_sub(lines.end).max((lines.start + 1).saturating_sub(place.end))
+            };
             self.lag.changes[*change].places.iter().map(apart).min().unwrap_or(0)
         };
         let least = asked.iter().map(distance).min();
@@ -96,7 +103,8 @@ impl<'a> Plan<'a> {
         self.answers.extend(answers);
         for change in asked {
             let is_answered = self.answers.iter().any(|answer| answer.changes.contains(change));
-            self.fates[*change] = if is_answered { ChangeFate::Answered } else { OpenReason::NothingToChange.into() };
+            self.fates[*change] =
+                if is_answered { ChangeFate::Answered } else { OpenReason::NothingToChange.into() };
         }
     }
 
@@ -104,7 +112,8 @@ impl<'a> Plan<'a> {
     pub fn give_up(&mut self, changes: &[usize], reason: OpenReason) {
         self.answers.retain(|answer| !answer.changes.iter().any(|change| changes.contains(change)));
         for (at, fate) in self.fates.iter_mut().enumerate() {
-            let lost_its_edit = *fate == ChangeFate::Answered && !self.answers.iter().any(|it| it.changes.contains(&at));
+            let lost_its_edit =
+                *fate == ChangeFate::Answered && !self.answers.iter().any(|it| it.changes.contains(&at));
             if changes.contains(&at) || lost_its_edit {
                 *fate = reason.into();
             }
@@ -119,25 +128,35 @@ impl<'a> Plan<'a> {
             tied.changes.iter().for_each(|change| numbers[*change].push(number));
         }
         for failure in edit::apply(&self.lag.mirror, &edits).failed {
-            tied[failure.edit].changes.iter().for_each(|change| fates[*change] = OpenReason::EditFailed.into());
+            tied[failure.edit]
+                .changes
+                .iter()
+                .for_each(|change| fates[*change] = OpenReason::EditFailed.into());
         }
         let docs = [&self.lag.old, &self.lag.new].map(|text| Doc::new(text));
         let changes = self.lag.changes.iter().zip(fates).zip(numbers);
-        let changes: Vec<_> = changes.map(|((change, fate), edits)| self.describe(&docs, change, fate, edits)).collect();
+        let changes: Vec<_> =
+            changes.map(|((change, fate), edits)| self.describe(&docs, change, fate, edits)).collect();
         let open = changes.iter().filter(|change| change.fate.open_reason().is_some()).count();
         let mut flags = Vec::from_iter(self.failure.filter(|_| edits.is_empty()).map(Flag::new));
-        flags.extend((open > 0).then(|| Flag::new(FlagKind::OpenChanges).about(format!("{open} / {}", changes.len()))));
+        flags.extend(
+            (open > 0).then(|| Flag::new(FlagKind::OpenChanges).about(format!("{open} / {}", changes.len()))),
+        );
         Assembled { reason: self.reason(source, &changes), edits, changes, flags }
     }
 
     /// The answers as they were written, and the patches of carried changes as edits.
     fn edits(&self) -> Vec<Tied> {
-        let carried = self.lag.changes.iter().enumerate().filter(|(at, _)| self.fates[*at] == ChangeFate::Carried);
-        let patches = carried.flat_map(|(at, change)| change.carried.iter().flatten().map(move |it| (it.clone(), vec![at])));
+        let carried =
+            self.lag.changes.iter().enumerate().filter(|(at, _)| self.fates[*at] == ChangeFate::Carried);
+        let patches = carried
+            .flat_map(|(at, change)| change.carried.iter().flatten().map(move |it| (it.clone(), vec![at])));
         let mut patches: Vec<(Patch, Vec<usize>)> = patches.collect();
-        let mut tied = anchored(&self.lag.mirror, patches.clone(), EDIT_LIMIT.saturating_sub(self.answers.len()));
+        let mut tied =
+            anchored(&self.lag.mirror, patches.clone(), EDIT_LIMIT.saturating_sub(self.answers.len()));
         tied.extend(self.answers.iter().cloned());
-        let failed = edit::apply(&self.lag.mirror, &tied.iter().map(|it| it.edit.clone()).collect::<Vec<_>>()).failed;
+        let failed =
+            edit::apply(&self.lag.mirror, &tied.iter().map(|it| it.edit.clone()).collect::<Vec<_>>()).failed;
         if failed.iter().all(|failure| failure.reason != FailureReason::Overlap) {
             return tied;
         }
@@ -149,7 +168,9 @@ impl<'a> Plan<'a> {
                 let (range, text) = splice.changed(&self.lag.mirror);
                 Patch { range, text: text.to_owned() }
             });
-            match patch.filter(|patch| patches.iter().all(|(other, _)| !other.collides(&patch.range) && other != patch)) {
+            match patch.filter(|patch| {
+                patches.iter().all(|(other, _)| !other.collides(&patch.range) && other != patch)
+            }) {
                 Some(patch) => patches.push((patch, answer.changes.clone())),
                 None => unplaced.push(answer.clone()),
             }
@@ -159,9 +180,19 @@ impl<'a> Plan<'a> {
         tied
     }
 
-    fn describe(&self, [old, new]: &[Doc; 2], change: &Missed, fate: ChangeFate, edits: Vec<usize>) -> MirrorChange {
+    fn describe(
+        &self,
+        [old, new]: &[Doc; 2],
+        change: &Missed,
+        fate: ChangeFate,
+        edits: Vec<usize>,
+    ) -> MirrorChange {
         let hunk = &change.hunk;
-        let mut diff = if self.lag.whole { Vec::new() } else { diff::blocks(old.slice(&hunk.old), new.slice(&hunk.new)) };
+        let mut diff = if self.lag.whole {
+            Vec::new()
+        } else {
+            diff::blocks(old.slice(&hunk.old), new.slice(&hunk.new))
+        };
         diff.iter_mut().for_each(|block| renumber(block, hunk.old.start as u32, hunk.new.start as u32));
         let first = new.solid_in(&hunk.new).first().copied().unwrap_or(hunk.new.start.saturating_sub(1));
         let heading = new.heading_over(first).filter(|_| !self.lag.whole);
@@ -205,8 +236,10 @@ impl<'a> Plan<'a> {
 fn anchored(mirror: &str, mut patches: Vec<(Patch, Vec<usize>)>, limit: usize) -> Vec<Tied> {
     patches.sort_by_key(|(patch, _)| (patch.range.start, patch.range.end));
     let together = patches.len().div_ceil(limit.max(1)).max(1);
-    let patches: Vec<(Patch, Vec<usize>)> = patches.chunks(together).map(|chunk| joined(mirror, chunk)).collect();
-    let edits = edit::replacing(mirror, patches.iter().map(|(it, _)| (it.range.clone(), it.text.clone())).collect());
+    let patches: Vec<(Patch, Vec<usize>)> =
+        patches.chunks(together).map(|chunk| joined(mirror, chunk)).collect();
+    let edits =
+        edit::replacing(mirror, patches.iter().map(|(it, _)| (it.range.clone(), it.text.clone())).collect());
     let splices = edit::apply(mirror, &edits).splices;
     let mut tied: Vec<Tied> = edits.into_iter().map(|edit| Tied { edit, changes: Vec::new() }).collect();
     for (patch, changes) in patches {
@@ -237,7 +270,9 @@ fn joined(mirror: &str, patches: &[(Patch, Vec<usize>)]) -> (Patch, Vec<usize>) 
 
 fn renumber(block: &mut Block, old: u32, new: u32) {
     match block {
-        Block::Same { old_start, new_start, .. } => (*old_start, *new_start) = (*old_start + old, *new_start + new),
+        Block::Same { old_start, new_start, .. } => {
+            (*old_start, *new_start) = (*old_start + old, *new_start + new)
+        }
         Block::Changed { rows, .. } => {
             for row in rows {
                 row.old.iter_mut().for_each(|line| line.number += old);

@@ -85,7 +85,11 @@ impl Search<'_> {
         let settled: HashSet<&str> = self.entry.settled.iter().map(String::as_str).collect();
         let all = changes::between(&base, &source);
         let is_direct = all.iter().filter(|change| settled.contains(&*change.id)).count() == settled.len();
-        let lag = if is_direct { self.less_settled(&base, &source, all, &settled) } else { self.retraced(&base, &settled)? };
+        let lag = if is_direct {
+            self.less_settled(&base, &source, all, &settled)
+        } else {
+            self.retraced(&base, &settled)?
+        };
         Ok(self.caught_up(&lag)?.map_or((lag, is_direct), |later| (later, false)))
     }
 
@@ -109,7 +113,8 @@ impl Search<'_> {
         let mut found = BTreeMap::new();
         for text in earlier.iter().map(|version| version.text.as_str()).chain([self.source]) {
             let version = Doc::new(text);
-            for change in changes::between(base, &version).into_iter().filter(|it| settled.contains(&*it.id)) {
+            for change in changes::between(base, &version).into_iter().filter(|it| settled.contains(&*it.id))
+            {
                 let Hunk { old, new } = change.hunk;
                 found.insert((old.start, old.end), version.slice(&new));
             }
@@ -129,7 +134,9 @@ impl Search<'_> {
         }
         let versions = self.versions.since(&self.pair.source, &self.entry.blob)?;
         let between = versions.iter().filter(|version| version.text != lag.old && version.text != lag.new);
-        let mut reached = between.take(VERSIONS_TRIED).map(|version| self.between(&lag.old, &version.text).with(Missed::is_present));
+        let mut reached = between
+            .take(VERSIONS_TRIED)
+            .map(|version| self.between(&lag.old, &version.text).with(Missed::is_present));
         let better = reached.find_map(|reflected| {
             let later = (reflected != lag.old).then(|| self.between(&reflected, self.source))?;
             (later.open_count() < lag.open_count()).then_some(later)

@@ -59,7 +59,10 @@ pub fn list(vault: &Vault) -> Result<MirrorList> {
     for (pair, task) in tasks {
         let mut status = match task {
             Ok(task) => MirrorStatus::of(&task),
-            Err(error) => MirrorStatus { problem: Some(error.to_string()), ..MirrorStatus::bare(&pair, MirrorState::Unreadable) },
+            Err(error) => MirrorStatus {
+                problem: Some(error.to_string()),
+                ..MirrorStatus::bare(&pair, MirrorState::Unreadable)
+            },
         };
         status.source_is_behind = lagging.contains(&pair.source);
         if status.source_is_behind || status.state != MirrorState::InStep {
@@ -97,7 +100,11 @@ impl MirrorStatus {
         Self {
             source_blob: Some(task.state.source.blob.clone()),
             behind: lag.changes.iter().filter(|change| !change.is_present()).count(),
-            changes: if lag.changes.is_empty() { Vec::new() } else { task.plan().assemble(&pair.source).changes },
+            changes: if lag.changes.is_empty() {
+                Vec::new()
+            } else {
+                task.plan().assemble(&pair.source).changes
+            },
             proposal_id: task.waiting().filter(|_| !lag.is_in_step()).map(|proposal| proposal.id),
             ..Self::bare(pair, state)
         }
@@ -105,6 +112,17 @@ impl MirrorStatus {
 
     fn bare(pair: &Pair, state: MirrorState) -> Self {
         let Pair { source, mirror, note } = pair.clone();
-        Self { source, mirror, note, state, problem: None, source_blob: None, behind: 0, changes: Vec::new(), proposal_id: None, source_is_behind: false }
+        Self {
+            source,
+            mirror,
+            note,
+            state,
+            problem: None,
+            source_blob: None,
+            behind: 0,
+            changes: Vec::new(),
+            proposal_id: None,
+            source_is_behind: false,
+        }
     }
 }

@@ -82,10 +82,15 @@ pub fn sync(vault: &Vault, request: MirrorSyncRequest, job: &Job) -> Result<Mirr
     let wanted = tasks.iter().zip(&mut plans).filter(|(task, plan)| {
         !request.no_model && task.may_ask(plan) && (request.whole || !task.state.lag.whole)
     });
-    let mut interviews: Vec<Interview> = wanted.map(|(task, plan)| Interview::new(plan, task.brief())).collect();
+    let mut interviews: Vec<Interview> =
+        wanted.map(|(task, plan)| Interview::new(plan, task.brief())).collect();
     let stopped = consult(vault, job, &mut interviews)?;
     let desk = Desk::new(vault);
-    let mirrors = tasks.iter().zip(&plans).map(|(task, plan)| task.submit(vault, &desk, plan)).collect::<Result<_>>()?;
+    let mirrors = tasks
+        .iter()
+        .zip(&plans)
+        .map(|(task, plan)| task.submit(vault, &desk, plan))
+        .collect::<Result<_>>()?;
     Ok(MirrorSync { mirrors, unreadable, stopped })
 }
 
@@ -114,10 +119,16 @@ pub(super) struct Task {
 
 impl Task {
     /// The requested pairs whose source has changed, and those that cannot be read.
-    pub fn all(vault: &Vault, request: &MirrorSyncRequest, job: &Job) -> Result<(Vec<Self>, Vec<UnreadablePair>)> {
+    pub fn all(
+        vault: &Vault,
+        request: &MirrorSyncRequest,
+        job: &Job,
+    ) -> Result<(Vec<Self>, Vec<UnreadablePair>)> {
         let mut pairs = pairs::declared(vault)?;
         pairs.retain(|pair| request.source.as_ref().is_none_or(|source| *source == pair.source));
-        if let Some(mirror) = request.mirrors.iter().find(|mirror| pairs.iter().all(|pair| pair.mirror != **mirror)) {
+        if let Some(mirror) =
+            request.mirrors.iter().find(|mirror| pairs.iter().all(|pair| pair.mirror != **mirror))
+        {
             return Err(MirrorError::NoSuchPair { mirror: mirror.clone() }.into());
         }
         pairs.retain(|pair| request.mirrors.is_empty() || request.mirrors.contains(&pair.mirror));
@@ -133,7 +144,12 @@ impl Task {
     }
 
     /// One file that cannot be read does not stop the other pairs.
-    pub fn each(vault: &Vault, pairs: Vec<Pair>, again: bool, job: &Job) -> Result<Vec<(Pair, Result<Self>)>> {
+    pub fn each(
+        vault: &Vault,
+        pairs: Vec<Pair>,
+        again: bool,
+        job: &Job,
+    ) -> Result<Vec<(Pair, Result<Self>)>> {
         let lock = Lock::read(vault)?;
         let versions = Versions::new(vault, &lock);
         let read = pairs.into_par_iter().filter(|_| !job.is_cancelled()).map(|pair| {
@@ -178,17 +194,24 @@ impl Task {
     pub fn plan(&self) -> Plan<'_> {
         let lag = &self.state.lag;
         let mut plan = Plan::new(lag);
-        let latest = self.earlier.iter().find(|(it, _)| it.state == ProposalState::Waiting).or(self.earlier.first());
+        let latest =
+            self.earlier.iter().find(|(it, _)| it.state == ProposalState::Waiting).or(self.earlier.first());
         let Some((proposal, cause)) = latest.filter(|_| !self.again) else { return plan };
-        let positions: HashMap<&str, usize> = lag.changes.iter().enumerate().map(|(at, it)| (&*it.id, at)).collect();
+        let positions: HashMap<&str, usize> =
+            lag.changes.iter().enumerate().map(|(at, it)| (&*it.id, at)).collect();
         let same_note = cause.basis.note == self.state.pair.note;
         for change in &cause.changes {
-            let Some(&at) = positions.get(&*change.id).filter(|at| !lag.changes[**at].is_present()) else { continue };
-            let was_left_out = proposal.state == ProposalState::Applied && change.edits.iter().any(|it| proposal.left_out.contains(it));
+            let Some(&at) = positions.get(&*change.id).filter(|at| !lag.changes[**at].is_present()) else {
+                continue;
+            };
+            let was_left_out = proposal.state == ProposalState::Applied
+                && change.edits.iter().any(|it| proposal.left_out.contains(it));
             match change.fate.open_reason() {
                 _ if was_left_out => plan.fates[at] = OpenReason::LeftOut.into(),
                 Some(OpenReason::LeftOut) => plan.fates[at] = change.fate,
-                Some(OpenReason::NothingToChange) if same_note && proposal.state != ProposalState::Rejected => {
+                Some(OpenReason::NothingToChange)
+                    if same_note && proposal.state != ProposalState::Rejected =>
+                {
                     plan.fates[at] = change.fate;
                     plan.author = proposal.draft.author.clone();
                 }
@@ -199,12 +222,22 @@ impl Task {
         if is_undecided && same_note && cause.basis.mirror == texts::hash(&lag.mirror) {
             let open = plan.askable();
             let answered = cause.changes.iter().filter(|change| change.fate == ChangeFate::Answered);
-            let usable: HashMap<&str, usize> =
-                answered.filter_map(|it| Some((&*it.id, *positions.get(&*it.id).filter(|at| open.contains(at))?))).collect();
-            let is_stale = |answer: &&MirrorAnswer| answer.changes.iter().any(|id| !usable.contains_key(&**id));
-            let tainted: Vec<&String> = cause.basis.answers.iter().filter(is_stale).flat_map(|it| &it.changes).collect();
-            let kept = cause.basis.answers.iter().filter(|answer| !answer.changes.iter().any(|id| tainted.contains(&id)));
-            let kept = kept.map(|it| Tied { edit: it.edit.clone(), changes: it.changes.iter().map(|id| usable[&**id]).collect() });
+            let usable: HashMap<&str, usize> = answered
+                .filter_map(|it| Some((&*it.id, *positions.get(&*it.id).filter(|at| open.contains(at))?)))
+                .collect();
+            let is_stale =
+                |answer: &&MirrorAnswer| answer.changes.iter().any(|id| !usable.contains_key(&**id));
+            let tainted: Vec<&String> =
+                cause.basis.answers.iter().filter(is_stale).flat_map(|it| &it.changes).collect();
+            let kept = cause
+                .basis
+                .answers
+                .iter()
+                .filter(|answer| !answer.changes.iter().any(|id| tainted.contains(&id)));
+            let kept = kept.map(|it| Tied {
+                edit: it.edit.clone(),
+                changes: it.changes.iter().map(|id| usable[&**id]).collect(),
+            });
             let kept: Vec<Tied> = kept.collect();
             if !kept.is_empty() {
                 plan.take(&kept.iter().flat_map(|tied| tied.changes.clone()).collect::<Vec<_>>(), kept);
@@ -239,7 +272,13 @@ impl Task {
         let Pair { source, mirror, note } = &self.state.pair;
         let rejected = self.earlier.iter().filter(|(proposal, _)| proposal.state == ProposalState::Rejected);
         let rejections = rejected.filter_map(|(proposal, _)| proposal.rejection.clone()).take(3).collect();
-        Brief { source: source.to_string(), mirror: mirror.to_string(), note: note.clone(), rejections, attempt: self.attempt() }
+        Brief {
+            source: source.to_string(),
+            mirror: mirror.to_string(),
+            note: note.clone(),
+            rejections,
+            attempt: self.attempt(),
+        }
     }
 
     pub fn submit(&self, vault: &Vault, desk: &Desk, plan: &Plan) -> Result<MirrorOutcome> {
@@ -260,10 +299,23 @@ impl Task {
             loss: SourceLoss::of(lag),
         };
         let (source, mirror, changes) = (source.clone(), mirror.clone(), assembled.changes);
-        let cause = MirrorCause { source: source.clone(), mirror: mirror.clone(), source_blob: self.state.source.blob.clone(), changes: changes.clone(), basis };
+        let cause = MirrorCause {
+            source: source.clone(),
+            mirror: mirror.clone(),
+            source_blob: self.state.source.blob.clone(),
+            changes: changes.clone(),
+            basis,
+        };
         let edits = vec![Change::Edit { path: mirror.clone(), edits: assembled.edits }];
-        let draft = Draft { cause: Cause::Mirror(cause), author: plan.author.clone(), reason: assembled.reason, changes: edits, flags: assembled.flags };
-        let is_settled_by_rejection = plan.author != Author::Agent && self.waiting().is_none() && !lag.is_in_step();
+        let draft = Draft {
+            cause: Cause::Mirror(cause),
+            author: plan.author.clone(),
+            reason: assembled.reason,
+            changes: edits,
+            flags: assembled.flags,
+        };
+        let is_settled_by_rejection =
+            plan.author != Author::Agent && self.waiting().is_none() && !lag.is_in_step();
         let draft = match self.rejected().filter(|_| is_settled_by_rejection) {
             Some((rejected, _)) => rejected.draft.clone(),
             None => draft,

@@ -49,9 +49,20 @@ pub struct MirrorTextsOutcome {
 }
 
 /// The vault only lends its settings and caps, and records any call to the model.
-pub fn propose_for_texts(vault: &Vault, request: MirrorTextsRequest, job: &Job) -> Result<MirrorTextsOutcome> {
-    let MirrorTextsRequest { mirror_body, source_before, source_after, source_diff, note, no_model } = request;
-    let given = [Some(&mirror_body), source_before.as_ref(), source_after.as_ref(), source_diff.as_ref(), note.as_ref()];
+pub fn propose_for_texts(
+    vault: &Vault,
+    request: MirrorTextsRequest,
+    job: &Job,
+) -> Result<MirrorTextsOutcome> {
+    let MirrorTextsRequest { mirror_body, source_before, source_after, source_diff, note, no_model } =
+        request;
+    let given = [
+        Some(&mirror_body),
+        source_before.as_ref(),
+        source_after.as_ref(),
+        source_diff.as_ref(),
+        note.as_ref(),
+    ];
     if given.iter().flatten().any(|text| text.len() as u64 > PAGE_LIMIT_MB * 1_000_000) {
         return Err(VaultError::TooLarge { path: "A text".into(), limit_mb: PAGE_LIMIT_MB }.into());
     }
@@ -62,15 +73,19 @@ pub fn propose_for_texts(vault: &Vault, request: MirrorTextsRequest, job: &Job) 
     };
     let lag = Lag::between(&old, &new, &mirror_body, false);
     let mut plan = Plan::new(&lag);
-    let brief = Brief { source: "the source".into(), mirror: "a text passed in".into(), note, ..Brief::default() };
-    let stopped = if no_model { None } else { sync::consult(vault, job, &mut [Interview::new(&mut plan, brief)])? };
+    let brief =
+        Brief { source: "the source".into(), mirror: "a text passed in".into(), note, ..Brief::default() };
+    let stopped =
+        if no_model { None } else { sync::consult(vault, job, &mut [Interview::new(&mut plan, brief)])? };
 
     let assembled = plan.assemble("the source");
     let applied = edit::apply(&mirror_body, &assembled.edits);
     let mut flags = assembled.flags;
     flags.extend(flags::check(&Rewrite { before: Some(&mirror_body), applied: &applied }, |_| true));
     flags.extend(SourceLoss::of(&lag).flags(&mirror_body, &applied));
-    flags.extend((applied.applied == 0 && !applied.failed.is_empty()).then(|| Flag::new(FlagKind::NoEditApplied)));
+    flags.extend(
+        (applied.applied == 0 && !applied.failed.is_empty()).then(|| Flag::new(FlagKind::NoEditApplied)),
+    );
     flags.sort_by_key(|flag| flag.kind);
     Ok(MirrorTextsOutcome {
         complete: assembled.changes.iter().all(|change| change.fate.open_reason().is_none()),
@@ -90,11 +105,18 @@ fn sides_of(diff: &str) -> Option<[String; 2]> {
         let (to, text) = match line.split_at_checked(1).unwrap_or((" ", "")) {
             ("@", _) => {
                 let from_the_top = ["@@ -0,", "@@ -1,", "@@ -1 "].iter().any(|start| line.starts_with(start));
-                sides.iter_mut().filter(|_| hunks > 0 || !from_the_top).for_each(|side| side.push_str(UNSEEN));
+                sides
+                    .iter_mut()
+                    .filter(|_| hunks > 0 || !from_the_top)
+                    .for_each(|side| side.push_str(UNSEEN));
                 hunks += 1;
                 continue;
             }
-            ("-", text) if text.starts_with("-- ") && lines.peek().is_some_and(|next| next.starts_with("+++ ")) => return None,
+            ("-", text)
+                if text.starts_with("-- ") && lines.peek().is_some_and(|next| next.starts_with("+++ ")) =>
+            {
+                return None;
+            }
             ("-", text) => (0..1, text),
             ("+", text) => (1..2, text),
             (" ", text) => (0..2, text),
@@ -104,6 +126,9 @@ fn sides_of(diff: &str) -> Option<[String; 2]> {
         sides[to].iter_mut().for_each(|side| side.extend([text, ending]));
     }
     // Git shows three lines after a change, unless the file ends first.
-    sides.iter_mut().filter(|side| unchanged >= 3 && side.ends_with('\n')).for_each(|side| side.push_str(UNSEEN));
+    sides
+        .iter_mut()
+        .filter(|side| unchanged >= 3 && side.ends_with('\n'))
+        .for_each(|side| side.push_str(UNSEEN));
     (hunks > 0).then_some(sides)
 }

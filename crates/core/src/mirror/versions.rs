@@ -37,9 +37,14 @@ impl Version {
     /// Conflict markers are no change to carry over, nor a version to be in step with.
     pub fn check_merged(&self, source: &VaultPath) -> Result<()> {
         let doc = super::doc::Doc::new(&self.text);
-        let outside_code = || doc.lines.iter().zip(1..).filter(|(line, _)| line.shape != super::doc::Shape::Code);
-        match ["<<<<<<< ", ">>>>>>> "].map(|mark| outside_code().find(|(line, _)| line.text.starts_with(mark))) {
-            [Some((_, line)), Some(_)] => Err(MirrorError::MergeUnfinished { path: source.clone(), line }.into()),
+        let outside_code =
+            || doc.lines.iter().zip(1..).filter(|(line, _)| line.shape != super::doc::Shape::Code);
+        match ["<<<<<<< ", ">>>>>>> "]
+            .map(|mark| outside_code().find(|(line, _)| line.text.starts_with(mark)))
+        {
+            [Some((_, line)), Some(_)] => {
+                Err(MirrorError::MergeUnfinished { path: source.clone(), line }.into())
+            }
             _ => Ok(()),
         }
     }
@@ -82,14 +87,19 @@ impl<'a> Versions<'a> {
             return Ok(Some(changes::plain(&text)));
         }
         // A file committed with CRLF has another id in git.
-        Ok(self.committed(source)?.into_iter().find(|version| version.blob == blob).map(|version| version.text))
+        Ok(self
+            .committed(source)?
+            .into_iter()
+            .find(|version| version.blob == blob)
+            .map(|version| version.text))
     }
 
     /// Versions that came after `blob`, as far as that can be told, the newest first.
     pub fn since(&self, source: &VaultPath, blob: &str) -> Result<Vec<Version>> {
         let mut seen = HashSet::new();
         let places = [self.committed(source)?, self.stored("source = ?1", source)?];
-        let later = places.into_iter().flat_map(|place| place.into_iter().take_while(|version| version.blob != blob));
+        let later =
+            places.into_iter().flat_map(|place| place.into_iter().take_while(|version| version.blob != blob));
         Ok(later.filter(|version| seen.insert(version.blob.clone())).collect())
     }
 
@@ -101,7 +111,9 @@ impl<'a> Versions<'a> {
             "SELECT blob, texts.text FROM source_versions JOIN texts ON hash = source_versions.text
              WHERE {condition} ORDER BY id DESC LIMIT {DEPTH}"
         );
-        db::rows(&*self.vault.db()?, &sql, [value], |row| Ok(Version { blob: row.get(0)?, text: row.get(1)? }))
+        db::rows(&*self.vault.db()?, &sql, [value], |row| {
+            Ok(Version { blob: row.get(0)?, text: row.get(1)? })
+        })
     }
 
     fn repository(&self) -> Result<Option<&Repository>> {

@@ -74,7 +74,11 @@ pub fn pending_work(vault: &Vault, request: MirrorSyncRequest, job: &Job) -> Res
                 source: state.pair.source.clone(),
                 mirror: state.pair.mirror.clone(),
                 source_blob: state.source.blob.clone(),
-                changes: question.parts.iter().map(|part| state.lag.changes[part.change].id.clone()).collect(),
+                changes: question
+                    .parts
+                    .iter()
+                    .map(|part| state.lag.changes[part.change].id.clone())
+                    .collect(),
                 instructions: ask.system,
                 prompt: ask.prompt,
             });
@@ -93,16 +97,23 @@ pub fn answer(vault: &Vault, request: MirrorAnswerRequest) -> Result<MirrorOutco
     decide::check_seen(&task.state.pair, &task.state.source, Some(&source_blob))?;
     let mut plan = task.plan();
     let position = |id: &String| {
-        let found = task.state.lag.changes.iter().position(|change| change.id == *id && change.carried.is_err());
+        let found =
+            task.state.lag.changes.iter().position(|change| change.id == *id && change.carried.is_err());
         found.ok_or_else(|| MirrorError::NoSuchChange { mirror: pair.mirror.clone(), id: id.clone() })
     };
-    let asked = if changes.is_empty() { plan.askable() } else { changes.iter().map(position).collect::<Result<_, _>>()? };
+    let asked = if changes.is_empty() {
+        plan.askable()
+    } else {
+        changes.iter().map(position).collect::<Result<_, _>>()?
+    };
     if asked.is_empty() {
         return Err(MirrorError::NothingOpen { mirror: pair.mirror }.into());
     }
     plan.give_up(&asked, OpenReason::Unsure);
     let numbered = |number: usize| asked.get(number.checked_sub(1)?).copied();
-    let edits = edits.into_iter().map(|it| (Edit::new(it.old_str, it.new_str), it.changes.into_iter().filter_map(numbered).collect()));
+    let edits = edits
+        .into_iter()
+        .map(|it| (Edit::new(it.old_str, it.new_str), it.changes.into_iter().filter_map(numbered).collect()));
     let tied = plan.tie(edits, &asked);
     plan.take(&asked, tied);
     (plan.author, plan.remark) = (Author::Agent, reason);

@@ -235,7 +235,7 @@ fn reword_and_apply(
     Applied::from_splices(before, splices, failed)
 }
 
-pub(super) fn check_editable(vault: &Vault, path: &VaultPath) -> Result<()> {
+pub(crate) fn check_editable(vault: &Vault, path: &VaultPath) -> Result<()> {
     let config = vault.config()?;
     if config.is_page(path) || config.is_mirror(path) {
         Ok(())

@@ -12,7 +12,11 @@ pub(crate) mod undo;
 
 use bib_text::{VaultPath, flags::Flag};
 
-pub(crate) use self::approval::{About, Approved};
+pub(crate) use self::{
+    approval::{About, Approved},
+    assess::check_editable,
+    queue::replace,
+};
 pub use self::{
     approval::{
         Approval, ApproveClearRequest, ApproveRequest, BulkApproval, Run, SkippedProposal, approve,

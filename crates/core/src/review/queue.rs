@@ -203,3 +203,8 @@ pub fn withdraw(vault: &Vault, kind: ProposalKind, subject: &str) -> Result<()> 
         Ok(())
     })
 }
+
+/// Takes a waiting proposal out of the queue, because its author has sent a better one.
+pub(crate) fn replace(vault: &Vault, id: ProposalId) -> Result<()> {
+    store::transition(&*vault.db()?, id, ProposalState::Waiting, ProposalState::Replaced).map(drop)
+}

@@ -100,7 +100,9 @@ pub enum Action {
         format: Format,
     },
     /// Say that changes of the source don't apply to a mirror
-    #[command(after_help = "Example:\n  bib mirror show AGENTS.md\n  bib mirror dismiss AGENTS.md 3f9c0a71be")]
+    #[command(
+        after_help = "Example:\n  bib mirror show AGENTS.md\n  bib mirror dismiss AGENTS.md 3f9c0a71be"
+    )]
     Dismiss {
         #[command(flatten)]
         pair: Named,
@@ -151,7 +153,8 @@ impl Command {
             Action::Sync { mirrors, source, no_model, whole, again, estimate } => {
                 let request = MirrorSyncRequest { mirrors, source, no_model, whole, again };
                 if estimate {
-                    return cx.show(&cx.job(|job| mirror::pending_work(vault, request, job))?, show::estimate);
+                    return cx
+                        .show(&cx.job(|job| mirror::pending_work(vault, request, job))?, show::estimate);
                 }
                 let synced = cx.job(|job| mirror::sync(vault, request, job))?;
                 cx.show(&synced, |screen, synced| show::sync(screen, vault, synced))

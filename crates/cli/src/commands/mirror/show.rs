@@ -3,8 +3,8 @@
 use bib_core::{
     Vault,
     mirror::{
-        ChangeFate, LockResolution, MirrorChange, MirrorDiff, MirrorList, MirrorState, MirrorStatus, MirrorSync,
-        OpenReason, PairSuggestions, PairUpdate, PendingMirrorWork,
+        ChangeFate, LockResolution, MirrorChange, MirrorDiff, MirrorList, MirrorState, MirrorStatus,
+        MirrorSync, OpenReason, PairSuggestions, PairUpdate, PendingMirrorWork,
     },
     review::Standing,
 };
@@ -15,7 +15,8 @@ use crate::{
     terminal::{BAD, FAINT, GOOD, STRONG, Screen, WARN, count, dollars},
 };
 
-const NO_PAIRS: &str = "No mirror is declared. `bib mirror discover` suggests pairs, and `bib mirror add` declares one.";
+const NO_PAIRS: &str =
+    "No mirror is declared. `bib mirror discover` suggests pairs, and `bib mirror add` declares one.";
 
 pub fn update(screen: &mut Screen, update: &PairUpdate, says: &str) {
     screen.line(format!("{} {says} {}.", update.mirror, update.source));
@@ -39,7 +40,9 @@ fn finding(pair: &MirrorStatus) -> String {
     let MirrorStatus { source, mirror, .. } = pair;
     match (&pair.problem, pair.state) {
         (Some(problem), _) => format!("{mirror} cannot be checked against {source}. {problem}"),
-        (_, MirrorState::Unknown) => format!("{mirror} may be behind {source}: {}. {}", OpenReason::OldTextLost, when_lost(mirror)),
+        (_, MirrorState::Unknown) => {
+            format!("{mirror} may be behind {source}: {}. {}", OpenReason::OldTextLost, when_lost(mirror))
+        }
         _ => format!("{mirror} is {} {source}. `bib mirror sync` proposes the edits.", state(pair)),
     }
 }
@@ -56,7 +59,9 @@ fn lagging(list: &MirrorList) -> impl Iterator<Item = &MirrorStatus> {
 }
 
 fn missed(pair: &MirrorStatus) -> impl Iterator<Item = &MirrorChange> {
-    pair.changes.iter().filter(|change| pair.state == MirrorState::Behind && change.fate != ChangeFate::AlreadyThere)
+    pair.changes
+        .iter()
+        .filter(|change| pair.state == MirrorState::Behind && change.fate != ChangeFate::AlreadyThere)
 }
 
 pub fn list(screen: &mut Screen, list: &MirrorList) {
@@ -66,7 +71,13 @@ pub fn list(screen: &mut Screen, list: &MirrorList) {
     }
     let row = |pair: &MirrorStatus| {
         let proposal = pair.proposal_id.map(|id| id.to_string()).unwrap_or_default();
-        [pair.source.to_string(), pair.mirror.to_string(), state(pair), proposal, pair.note.clone().unwrap_or_default()]
+        [
+            pair.source.to_string(),
+            pair.mirror.to_string(),
+            state(pair),
+            proposal,
+            pair.note.clone().unwrap_or_default(),
+        ]
     };
     screen.table(["Source", "Mirror", "State", "Proposal", "Note"], list.pairs.iter().map(row));
     for pair in lagging(list).filter(|pair| pair.state != MirrorState::Behind) {
@@ -93,7 +104,8 @@ pub fn annotations(screen: &mut Screen, list: &MirrorList) {
         let message = places.fold(finding(pair), |message, place| message + &place);
         let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         let file = escaped(&pair.mirror).replace(':', "%3A").replace(',', "%2C");
-        screen.line(format!("::error file={file},line={line},title=Mirror not in step::{}", escaped(&message)));
+        screen
+            .line(format!("::error file={file},line={line},title=Mirror not in step::{}", escaped(&message)));
     }
 }
 
@@ -153,7 +165,10 @@ pub fn sync(screen: &mut Screen, vault: &Vault, synced: &MirrorSync) {
                 screen.line_in(FAINT, "One of these files is excluded or holds keys, so no model is asked.");
             } else if pair.awaiting_model > 0 {
                 let open = count(pair.awaiting_model, "open change");
-                screen.line_in(FAINT, format!("A model could write {open}. For the cost: bib mirror sync --estimate"));
+                screen.line_in(
+                    FAINT,
+                    format!("A model could write {open}. For the cost: bib mirror sync --estimate"),
+                );
             }
         }
         screen.line("");
@@ -174,7 +189,9 @@ pub fn estimate(screen: &mut Screen, PendingMirrorWork { work, estimate }: &Pend
         screen.line("Nothing awaits a model.");
         return;
     }
-    let rows = work.iter().map(|it| [it.mirror.to_string(), it.changes.len().to_string(), it.prompt.len().to_string()]);
+    let rows = work
+        .iter()
+        .map(|it| [it.mirror.to_string(), it.changes.len().to_string(), it.prompt.len().to_string()]);
     screen.table(["Mirror", "Open changes", "Bytes to send"], rows);
     let cost = estimate.cost_usd.map_or("an unknown price".into(), |cost| format!("about {}", dollars(cost)));
     screen.line(format!("{} to {}, for {cost}.", count(estimate.calls, "call"), estimate.model));
@@ -182,7 +199,9 @@ pub fn estimate(screen: &mut Screen, PendingMirrorWork { work, estimate }: &Pend
 
 pub fn resolution(screen: &mut Screen, resolution: &LockResolution) {
     screen.line(match resolution.operation {
-        Some(_) => "Rebuilt bibliotecario.lock. Add it to your commit; `bib mirror check` says what is still behind.",
+        Some(_) => {
+            "Rebuilt bibliotecario.lock. Add it to your commit; `bib mirror check` says what is still behind."
+        }
         None => "bibliotecario.lock needed no repair.",
     });
     for mirror in &resolution.unknown {
@@ -195,6 +214,9 @@ pub fn suggestions(screen: &mut Screen, PairSuggestions { suggestions }: &PairSu
         screen.line("No other files look like a source and its mirror.");
         return;
     }
-    let rows = suggestions.iter().map(|it| [it.source.to_string(), it.mirror.to_string(), it.evidence.to_string()]);
-    screen.table(["Source", "Mirror", "Why"], rows).line_in(FAINT, "To declare one: bib mirror add SOURCE MIRROR");
+    let rows =
+        suggestions.iter().map(|it| [it.source.to_string(), it.mirror.to_string(), it.evidence.to_string()]);
+    screen
+        .table(["Source", "Mirror", "Why"], rows)
+        .line_in(FAINT, "To declare one: bib mirror add SOURCE MIRROR");
 }

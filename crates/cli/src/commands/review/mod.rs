@@ -93,6 +93,12 @@ pub enum Review {
     },
     /// Put a rejected proposal back in the queue
     Reopen { id: ProposalId },
+    /// Print what was applied and what still waits, as Markdown for a pull request
+    Summary {
+        /// Only what was applied from this time on, such as 2027-01-31T09:00:00Z; by default, the last 24 hours
+        #[arg(long, value_name = "TIME")]
+        since: Option<jiff::Timestamp>,
+    },
 }
 
 /// Edits by the numbers that `bib review show` prints, from 1.
@@ -193,6 +199,14 @@ impl Review {
             Self::Reject { id, reason } => {
                 cx.show(&review::reject(vault, RejectRequest { id, reason })?, |screen, _| {
                     screen.line(format!("Rejected proposal {id}."));
+                })
+            }
+            Self::Summary { since } => {
+                let since =
+                    since.unwrap_or_else(|| jiff::Timestamp::now() - jiff::SignedDuration::from_hours(24));
+                let markdown = bib_core::summary::markdown(vault, since.as_millisecond())?;
+                cx.show(&serde_json::json!({ "markdown": markdown }), |screen, _| {
+                    _ = screen.line(markdown.trim_end())
                 })
             }
             Self::Reopen { id } => cx.show(&review::reopen(vault, id)?, |screen, _| {

@@ -3,6 +3,8 @@
 use anstyle::Style;
 use bib_core::{
     Vault,
+    cause::Cause,
+    ingest,
     review::{
         self, Author, BulkApproval, Choices, EditPreview, EditStatus, FilePreview, Outcome, Preview,
         PreviewRequest, ProposalState, Queue,
@@ -54,6 +56,7 @@ pub fn preview(screen: &mut Screen, preview: &Preview) {
         format!("  {}, by {author}{}", word(preview.kind), if preview.undone { ", undone once" } else { "" }),
     );
     screen.line(&preview.reason);
+    cause(screen, &preview.cause);
     if preview.state != ProposalState::Waiting {
         screen.line(
             format!("It {}. {}", preview.state, preview.rejection.as_deref().unwrap_or_default()).trim_end(),
@@ -78,6 +81,14 @@ pub fn preview(screen: &mut Screen, preview: &Preview) {
         (false, _) => format!("It cannot be applied as it is. To dismiss it: bib review reject {id}"),
     };
     screen.line_in(FAINT, next);
+}
+
+fn cause(screen: &mut Screen, cause: &Cause) {
+    if let Cause::Ingest(cause) = cause {
+        for commit in &cause.commits {
+            screen.styled(FAINT, format!("  {} ", ingest::short(&commit.commit))).line(&commit.subject);
+        }
+    }
 }
 
 fn file(screen: &mut Screen, file: &FilePreview) {

@@ -11,7 +11,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 use rusqlite::Connection;
 
-pub use self::update::{DropCause, DroppedPart, NewPage, PageEdits, PageProperty, WikiUpdate};
+pub use self::update::{DropCause, DroppedPart, NewPage, PageEdits, PageProperty, WikiUpdate, new_pages};
 use self::{
     conventions::Conventions,
     coverage::{Clue, Coverage},

@@ -5,11 +5,13 @@ use std::fmt;
 use bib_text::{Edit, VaultPath, fold::name_key, resolve::Resolver};
 use serde::{Deserialize, Serialize};
 
-use super::Library;
+use super::{Conventions, Library};
 use crate::{
-    Result,
-    ingest::{digest::clip, store::Tracked},
+    Result, Vault,
+    config::Config,
+    ingest::{IngestError, digest::clip, store::Tracked},
     review::{Change, EDIT_LIMIT},
+    wiki::{self, Wiki},
 };
 
 #[derive(Clone, Debug, Default, Deserialize, specta::Type, schemars::JsonSchema)]
@@ -100,6 +102,12 @@ pub(in crate::ingest) struct Vetted {
 }
 
 impl Vetted {
+    /// For whoever can correct a mistake.
+    pub fn whole(self) -> Result<Vec<Change>> {
+        let first = self.dropped.into_iter().next();
+        first.map_or(Ok(self.changes), |part| Err(IngestError::AnswerUnusable { part }.into()))
+    }
+
     fn drop(&mut self, name: &str, cause: DropCause) {
         self.dropped.push(DroppedPart { name: clip(name, 200), cause });
     }
@@ -118,13 +126,32 @@ pub(super) fn merge(changes: &mut Vec<Change>, change: Change) {
     }
 }
 
-impl Library<'_> {
-    /// Keeps what names a page of the wiki. `drafted` are the new pages that wait in Review.
-    pub(super) fn vet(
+/// New pages that answer no commit, written as the vault writes its own. One that may not be used is an error.
+pub fn new_pages(vault: &Vault, new_pages: Vec<NewPage>) -> Result<Vec<Change>> {
+    if new_pages.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (config, wiki) = (vault.config()?, wiki::load(vault)?);
+    let conventions = &Conventions::of(vault, &wiki, &config);
+    let update = WikiUpdate { new_pages, ..WikiUpdate::default() };
+    let shelf = Shelf { vault, config: &config, wiki: &wiki, conventions };
+    shelf.vet(&update, &[], |names, _| Ok(names.to_vec()))?.whole()
+}
+
+/// The wiki that an answer is held against.
+struct Shelf<'a> {
+    vault: &'a Vault,
+    config: &'a Config,
+    wiki: &'a Wiki,
+    conventions: &'a Conventions,
+}
+
+impl Shelf<'_> {
+    fn vet(
         &self,
         update: &WikiUpdate,
-        commits: &[Tracked],
         drafted: &[&VaultPath],
+        sources: impl Fn(&[String], &mut Vetted) -> Result<Vec<String>>,
     ) -> Result<Vetted> {
         let mut vetted = Vetted::default();
         let mut room = EDIT_LIMIT / 2;
@@ -161,7 +188,7 @@ impl Library<'_> {
                 Some(path) => {
                     room -= 1;
                     let related = self.links(&path, &page.related, &resolver, &mut vetted);
-                    let sources = self.sources(&page.sources, commits, &mut vetted)?;
+                    let sources = sources(&page.sources, &mut vetted)?;
                     let text = self.conventions.compose(page, &path, related, sources);
                     vetted.changes.push(Change::Create { path, text });
                 }
@@ -172,7 +199,7 @@ impl Library<'_> {
 
     /// A mirror follows its source, so it is no place for news.
     fn place(&self, name: &str) -> Option<VaultPath> {
-        let (config, path) = (&self.source.config, VaultPath::new(name.trim()).ok()?);
+        let (config, path) = (self.config, VaultPath::new(name.trim()).ok()?);
         (config.is_page(&path) && !config.is_mirror(&path) && self.vault.locate(&path).is_ok())
             .then_some(path)
     }
@@ -198,6 +225,20 @@ impl Library<'_> {
             }
         }
         links
+    }
+}
+
+impl Library<'_> {
+    /// Keeps what names a page of the wiki. `drafted` are the new pages that wait in Review.
+    pub(super) fn vet(
+        &self,
+        update: &WikiUpdate,
+        commits: &[Tracked],
+        drafted: &[&VaultPath],
+    ) -> Result<Vetted> {
+        let Self { vault, wiki, conventions, .. } = self;
+        let shelf = Shelf { vault, config: &self.source.config, wiki, conventions };
+        shelf.vet(update, drafted, |names, vetted| self.sources(names, commits, vetted))
     }
 
     /// The named files that exist, or else the commits' own: by these the page is found next time.

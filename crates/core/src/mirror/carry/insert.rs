@@ -23,14 +23,18 @@ impl Carrier<'_> {
     /// For a hunk that removes nothing but blank lines.
     pub(super) fn insert(&self, hunk: &Hunk) -> Regions {
         let (above, below) = self.borders(hunk);
-        let gap = above.edge.zip(below.edge).map(|(start, end)| start..end).filter(|gap| gap.start <= gap.end);
+        let gap =
+            above.edge.zip(below.edge).map(|(start, end)| start..end).filter(|gap| gap.start <= gap.end);
         let own_lines = gap.clone().filter(|gap| !self.mirror.solid_in(gap).is_empty());
         let closed = gap.filter(|_| own_lines.is_none() && (above.sure || below.sure));
-        let same_spacing = closed.as_ref().filter(|gap| gap.len() == above.blanks + hunk.old.len() + below.blanks);
+        let same_spacing =
+            closed.as_ref().filter(|gap| gap.len() == above.blanks + hunk.old.len() + below.blanks);
         let same_lines = same_spacing.map(|gap| gap.start + above.blanks..gap.end - below.blanks);
         let Some(&first) = self.new.solid_in(&hunk.new).first() else {
             // Spacing alone says nothing, so a mirror that is spaced in its own way stays so.
-            return Ok(Vec::from_iter(same_lines.map(|lines| Region { lines, new: self.new_lines(hunk, None) })));
+            return Ok(Vec::from_iter(
+                same_lines.map(|lines| Region { lines, new: self.new_lines(hunk, None) }),
+            ));
         };
         self.check_new_text(hunk)?;
         self.check_not_there(hunk, own_lines.as_ref().unwrap_or(&(0..0)))?;
@@ -46,7 +50,8 @@ impl Carrier<'_> {
             let (ours, theirs) = (&self.old.lines[line], &self.mirror.lines[twin.line]);
             let is_sibling = ours.shape == self.new.lines[first].shape && !ours.is_heading();
             let bullets = [ours, theirs].map(|line| line.text.trim_start().chars().next());
-            is_sibling && (ours.shape != theirs.shape || (ours.shape == Shape::Item && bullets[0] != bullets[1]))
+            is_sibling
+                && (ours.shape != theirs.shape || (ours.shape == Shape::Item && bullets[0] != bullets[1]))
         });
         if restyled {
             return Err(OpenReason::Diverged);
@@ -72,7 +77,13 @@ impl Carrier<'_> {
         let blanks_below = below.unwrap_or(self.old.lines.len()) - hunk.old.end;
         (
             border(above, 0, 1, blanks_above, added.first().is_some_and(|line| !line.is_blank())),
-            border(below, self.mirror.lines.len(), 0, blanks_below, added.last().is_some_and(|line| !line.is_blank())),
+            border(
+                below,
+                self.mirror.lines.len(),
+                0,
+                blanks_below,
+                added.last().is_some_and(|line| !line.is_blank()),
+            ),
         )
     }
 
@@ -85,9 +96,11 @@ impl Carrier<'_> {
             let runs_on = lines.get(*edge).is_some_and(|next| next.shape == Shape::Text);
             !runs_on && (above.attached || lines.get(*edge).is_none_or(|next| next.is_blank()))
         });
-        let after_above = after_above.map(|edge| edge + (edge..lines.len()).take(above.blanks).take_while(is_blank).count());
+        let after_above = after_above
+            .map(|edge| edge + (edge..lines.len()).take(above.blanks).take_while(is_blank).count());
         let before_below = below.edge.filter(|_| below.sure || (below.line.is_none() && above.sure));
-        let before_below = before_below.map(|edge| edge - (0..edge).rev().take(below.blanks).take_while(is_blank).count());
+        let before_below =
+            before_below.map(|edge| edge - (0..edge).rev().take(below.blanks).take_while(is_blank).count());
         let place = if self.new.lines[first].is_heading() {
             // Anywhere but at the end of a section, a heading would adopt the mirror's own text.
             let ends_section = |place: &usize| {

@@ -11,7 +11,8 @@ use super::swaps::Pairing;
 /// A parsed page lists only links into the vault, and not where their addresses stand.
 pub fn destinations(text: &str) -> Vec<Range<usize>> {
     static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)(?:\]\(<?|(?-u:\b)(?:href|src)=["']|^ *\[[^\]^\n][^\]\n]*\]: +)([^ \t\r\n)"'#>]+)"#).expect("a valid pattern")
+        Regex::new(r#"(?m)(?:\]\(<?|(?-u:\b)(?:href|src)=["']|^ *\[[^\]^\n][^\]\n]*\]: +)([^ \t\r\n)"'#>]+)"#)
+            .expect("a valid pattern")
     });
     if !text.contains([']', '=']) {
         return Vec::new();
@@ -35,7 +36,8 @@ struct Rule {
 impl Rule {
     /// From two addresses of one file.
     fn of(ours: &str, theirs: &str) -> Option<Self> {
-        let ((mut our_start, stem, our_end), (mut their_start, their_stem, their_end)) = (split(ours), split(theirs));
+        let ((mut our_start, stem, our_end), (mut their_start, their_stem, their_end)) =
+            (split(ours), split(theirs));
         if stem.is_empty() || stem != their_stem {
             return None;
         }
@@ -89,17 +91,22 @@ impl Relinks {
                 seen.extend(from.into_iter().zip(to).map(|(from, to)| (&ours[from], &theirs[to])));
             }
         }
-        let (same, different): (Vec<_>, Vec<_>) = seen.iter().copied().partition(|(ours, theirs)| ours == theirs);
-        let candidates: BTreeSet<Rule> = different.iter().filter_map(|(ours, theirs)| Rule::of(ours, theirs)).collect();
+        let (same, different): (Vec<_>, Vec<_>) =
+            seen.iter().copied().partition(|(ours, theirs)| ours == theirs);
+        let candidates: BTreeSet<Rule> =
+            different.iter().filter_map(|(ours, theirs)| Rule::of(ours, theirs)).collect();
         let judged = candidates.into_iter().take(MOST_RULES).filter_map(|rule| {
             let votes = seen.iter().filter_map(|(ours, theirs)| Some(rule.apply(ours)? == *theirs));
-            let (agree, disagree) = votes.fold((0, 0), |(yes, no), vote| if vote { (yes + 1, no) } else { (yes, no + 1) });
+            let (agree, disagree) =
+                votes.fold((0, 0), |(yes, no), vote| if vote { (yes + 1, no) } else { (yes, no + 1) });
             // One web address for another is as often a mirror that lags as a habit of it.
             let needed = if rule.from.0.contains(':') && rule.to.0.contains(':') { 2 } else { 1 };
             (agree >= needed && disagree <= agree * 2).then_some((rule, agree > disagree * 2))
         });
         let mut rules: Vec<_> = judged.collect();
-        rules.sort_by_key(|(rule, reliable)| (std::cmp::Reverse(rule.from.0.len() + rule.from.1.len()), !reliable));
+        rules.sort_by_key(|(rule, reliable)| {
+            (std::cmp::Reverse(rule.from.0.len() + rule.from.1.len()), !reliable)
+        });
         let ours = |pairs: &[(&str, &str)]| pairs.iter().map(|(ours, _)| (*ours).to_owned()).collect();
         let relative_is_unknown = folders_differ && !same.iter().any(|(address, _)| is_relative(address));
         Self { rules, kept: ours(&same), replaced: ours(&different), relative_is_unknown }
@@ -112,7 +119,9 @@ impl Relinks {
         }
         match self.rules.iter().find_map(|(rule, reliable)| Some((rule.apply(address)?, *reliable))) {
             Some((address, reliable)) => reliable.then_some(address),
-            None if self.replaced.contains(address) || (self.relative_is_unknown && is_relative(address)) => None,
+            None if self.replaced.contains(address) || (self.relative_is_unknown && is_relative(address)) => {
+                None
+            }
             None => Some(address.to_owned()),
         }
     }
@@ -128,6 +137,9 @@ impl Relinks {
     }
 
     pub fn doubts<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        destinations(text).into_iter().map(|range| &text[range]).filter(|address| self.rewritten(address).is_none())
+        destinations(text)
+            .into_iter()
+            .map(|range| &text[range])
+            .filter(|address| self.rewritten(address).is_none())
     }
 }

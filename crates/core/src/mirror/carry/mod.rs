@@ -108,7 +108,8 @@ impl<'a> Carrier<'a> {
         let below = twins(hunk.old.end..self.twins.len()).next();
         let inside: Vec<&Twin> = twins(hunk.old.clone()).collect();
         let beside = [above, below].into_iter().flatten().filter(|_| !inside.iter().any(|twin| twin.sure));
-        let mut places: Vec<_> = beside.chain(inside.iter().copied()).map(|it| it.line..it.line + 1).collect();
+        let mut places: Vec<_> =
+            beside.chain(inside.iter().copied()).map(|it| it.line..it.line + 1).collect();
         if places.is_empty() && !self.mirror.lines.is_empty() {
             let line = hunk.old.start * (self.mirror.lines.len() - 1) / self.old.lines.len().max(1);
             places.push(line..line + 1);
@@ -169,7 +170,8 @@ impl<'a> Carrier<'a> {
         let old = self.old.solid_in(&hunk.old);
         let (Some(&first), Some(&last)) = (old.first(), old.last()) else { return self.insert(hunk) };
         let twins: Option<Vec<Twin>> = old.iter().map(|at| self.twins[*at]).collect();
-        let twins = twins.filter(|twins| twins.iter().any(|twin| twin.sure)).ok_or_else(|| self.why_not(hunk))?;
+        let twins =
+            twins.filter(|twins| twins.iter().any(|twin| twin.sure)).ok_or_else(|| self.why_not(hunk))?;
         let mut lines = twins[0].line..twins[twins.len() - 1].line + 1;
         if !self.mirror.solid_in(&lines).iter().copied().eq(twins.iter().map(|twin| twin.line)) {
             return Err(OpenReason::Diverged);
@@ -191,7 +193,8 @@ impl<'a> Carrier<'a> {
         self.check_not_there(hunk, &(0..0))?;
         let blank = |line: &usize| self.mirror.lines[*line].is_blank();
         lines.start -= (0..lines.start).rev().take(first - hunk.old.start).take_while(blank).count();
-        lines.end += (lines.end..self.mirror.lines.len()).take(hunk.old.end - last - 1).take_while(blank).count();
+        lines.end +=
+            (lines.end..self.mirror.lines.len()).take(hunk.old.end - last - 1).take_while(blank).count();
         Ok(vec![Region { lines, new: self.new_lines(hunk, Some(first)) }])
     }
 
@@ -247,15 +250,20 @@ impl<'a> Carrier<'a> {
             return "#".repeat(self.level_for(level, near).into()) + text.trim_start_matches('#');
         }
         let indents = model.filter(|_| !line.is_blank()).and_then(|model| {
-            Some((indent(self.old.lines[model].text), indent(self.mirror.lines[self.twins[model]?.line].text)))
+            Some((
+                indent(self.old.lines[model].text),
+                indent(self.mirror.lines[self.twins[model]?.line].text),
+            ))
         });
-        let shifted = indents.and_then(|(ours, theirs)| Some(format!("{theirs}{}", text.strip_prefix(ours)?)));
+        let shifted =
+            indents.and_then(|(ours, theirs)| Some(format!("{theirs}{}", text.strip_prefix(ours)?)));
         shifted.unwrap_or(text)
     }
 
     fn level_for(&self, level: u8, near: usize) -> u8 {
         let theirs = |at: usize| {
-            let twin = self.twins[at].filter(|twin| twin.sure && self.old.lines[at].shape == Shape::Heading(level))?;
+            let twin = self.twins[at]
+                .filter(|twin| twin.sure && self.old.lines[at].shape == Shape::Heading(level))?;
             if let Shape::Heading(level) = self.mirror.lines[twin.line].shape { Some(level) } else { None }
         };
         let split = self.twins.len().min(near + 1);
@@ -285,7 +293,8 @@ impl<'a> Carrier<'a> {
         let mut range = self.mirror.bytes(&region.lines);
         let mut text: String = region.new.iter().flat_map(|line| [line, ending]).collect();
         if range.end == whole.len() {
-            let [old_ends, new_ends, ends] = [self.old.text, self.new.text, whole].map(|it| it.ends_with('\n'));
+            let [old_ends, new_ends, ends] =
+                [self.old.text, self.new.text, whole].map(|it| it.ends_with('\n'));
             let follows = old_ends != new_ends && hunk.new.end == self.new.lines.len();
             if range.is_empty() && !ends && !whole.is_empty() {
                 text.insert_str(0, ending);

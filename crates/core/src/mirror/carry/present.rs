@@ -19,9 +19,11 @@ impl Carrier<'_> {
     fn reads_as_new(&self, hunk: &Hunk) -> bool {
         let surplus = |doc: &Doc, range: &Range<usize>| {
             let (above, below) = doc.neighbours(range);
-            let lines: Vec<usize> = above.into_iter().chain(doc.solid_in(range).iter().copied()).chain(below).collect();
+            let lines: Vec<usize> =
+                above.into_iter().chain(doc.solid_in(range).iter().copied()).chain(below).collect();
             let keys: Vec<u64> = lines.iter().map(|at| doc.lines[*at].key).collect();
-            let telling = above.is_some() && below.is_some() && lines.iter().any(|at| doc.lines[*at].has_words());
+            let telling =
+                above.is_some() && below.is_some() && lines.iter().any(|at| doc.lines[*at].has_words());
             telling.then(|| self.mirror.runs(&keys).count() as isize - doc.runs(&keys).count() as isize)
         };
         surplus(&self.new, &hunk.new).is_some_and(|surplus| surplus >= 0)
@@ -35,7 +37,9 @@ impl Carrier<'_> {
         let verbatim: Vec<u64> = new.iter().map(|at| self.new.lines[*at].key).collect();
         let remains = |at: &usize| {
             let line = &self.old.lines[*at];
-            line.has_words() && self.twins[*at].is_some_and(|twin| twin.exact) && !verbatim.contains(&line.key)
+            line.has_words()
+                && self.twins[*at].is_some_and(|twin| twin.exact)
+                && !verbatim.contains(&line.key)
         };
         if new.is_empty() || self.old.solid_in(&hunk.old).iter().any(remains) {
             return false;
@@ -53,7 +57,8 @@ impl Carrier<'_> {
     /// Nothing stands where the removed lines would.
     fn lacks_removed_lines(&self, hunk: &Hunk) -> bool {
         let (above, below) = self.old.neighbours(&hunk.old);
-        let is_firm = |line: Option<usize>| line.is_none_or(|at| self.twins[at].is_some_and(|twin| twin.sure));
+        let is_firm =
+            |line: Option<usize>| line.is_none_or(|at| self.twins[at].is_some_and(|twin| twin.sure));
         self.new.solid_in(&hunk.new).is_empty()
             && !self.old.solid_in(&hunk.old).is_empty()
             && self.twins[hunk.old.clone()].iter().all(Option::is_none)
@@ -79,7 +84,8 @@ impl Carrier<'_> {
         let own: Vec<Words> = own.map(|line| Words::of(self.mirror.lines[*line].text)).collect();
         let resembles = new.filter(|line| line.has_words()).take(LINES_COMPARED).any(|line| {
             let words = Words::of(line.text);
-            let elsewhere = words.count() >= 5 && self.mirror.runs(&[line.key]).any(|run| !self.owned[run[0]]);
+            let elsewhere =
+                words.count() >= 5 && self.mirror.runs(&[line.key]).any(|run| !self.owned[run[0]]);
             elsewhere || own.iter().any(|own| own.likeness(&words) >= 0.25)
         });
         if resembles { Err(OpenReason::MayBeThere) } else { Ok(()) }

@@ -48,7 +48,8 @@ impl Carrier<'_> {
             let is_new = |token: &&str| token.starts_with(char::is_alphabetic) && !known.has(token);
             let mut added: Vec<&str> = doc::tokens(&prose).into_iter().filter(is_new).collect();
             added.retain(|word| !word.contains(|c: char| c.is_ascii_digit()));
-            let is_name = |word: &&str| word.starts_with(char::is_uppercase) && self.tongues.vocabulary.has(word);
+            let is_name =
+                |word: &&str| word.starts_with(char::is_uppercase) && self.tongues.vocabulary.has(word);
             match line.shape {
                 _ if added.is_empty() => false,
                 Shape::Code => !self.keeps_comments_near(hunk.old.start),
@@ -61,9 +62,11 @@ impl Carrier<'_> {
 
     /// Whether the nearest comment in code is the same in the mirror.
     fn keeps_comments_near(&self, near: usize) -> bool {
-        let commented = self.old.lines.iter().zip(&self.twins).enumerate().filter_map(|(at, (line, twin))| {
-            twin.filter(|_| line.shape == Shape::Code && !prose_of(line).is_empty()).map(|twin| (at, twin))
-        });
+        let commented =
+            self.old.lines.iter().zip(&self.twins).enumerate().filter_map(|(at, (line, twin))| {
+                twin.filter(|_| line.shape == Shape::Code && !prose_of(line).is_empty())
+                    .map(|twin| (at, twin))
+            });
         commented.min_by_key(|(at, _)| at.abs_diff(near)).is_some_and(|(_, twin)| twin.exact)
     }
 
@@ -71,8 +74,12 @@ impl Carrier<'_> {
     fn is_left_untranslated(&self, hunk: &Hunk, shape: Shape) -> bool {
         let around = hunk.old.start.saturating_sub(1)..self.old.lines.len().min(hunk.old.end + 1);
         let lines = if hunk.old.is_empty() { around } else { hunk.old.clone() };
-        let siblings = lines.filter(|at| self.old.lines[*at].shape == shape && !prose_of(&self.old.lines[*at]).is_empty());
-        siblings.map(|at| self.twins[at].is_some_and(|twin| twin.exact)).reduce(|a, b| a && b).unwrap_or(false)
+        let siblings = lines
+            .filter(|at| self.old.lines[*at].shape == shape && !prose_of(&self.old.lines[*at]).is_empty());
+        siblings
+            .map(|at| self.twins[at].is_some_and(|twin| twin.exact))
+            .reduce(|a, b| a && b)
+            .unwrap_or(false)
     }
 }
 
@@ -84,7 +91,8 @@ fn prose_of(line: &Line) -> String {
         Shape::Code => {
             let padded = format!(" {text}");
             let comment = [" # ", " // ", " /* ", " <!-- "].iter().find_map(|mark| padded.split_once(mark));
-            let is_plain = || !text.contains(['=', '{', '(', '"', '$', '|', '<']) && text.split(' ').count() > 4;
+            let is_plain =
+                || !text.contains(['=', '{', '(', '"', '$', '|', '<']) && text.split(' ').count() > 4;
             let sentence = || (is_plain() && language::detect(text).is_some()).then_some(text);
             comment.map(|(_, comment)| comment).or_else(sentence).map(language::prose).unwrap_or_default()
         }

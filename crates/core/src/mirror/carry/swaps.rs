@@ -25,15 +25,23 @@ impl Swaps {
     pub fn learn(pairs: &[Pairing], translated: bool, folders_differ: bool) -> Self {
         const MOST_RULES: usize = 64;
         let mut seen: BTreeMap<(String, String), usize> = BTreeMap::new();
-        for (ours, theirs, _) in pairs.iter().filter(|(.., twin)| !translated && !twin.exact && twin.likeness >= ALIKE) {
+        for (ours, theirs, _) in
+            pairs.iter().filter(|(.., twin)| !translated && !twin.exact && twin.likeness >= ALIKE)
+        {
             replacements(ours, theirs).into_iter().for_each(|swap| *seen.entry(swap).or_default() += 1);
         }
         let is_name = |text: &str| text.starts_with(char::is_uppercase);
-        let mut seen: Vec<_> = seen.into_iter().filter(|((from, to), count)| *count > 1 || (is_name(from) && is_name(to))).collect();
+        let mut seen: Vec<_> = seen
+            .into_iter()
+            .filter(|((from, to), count)| *count > 1 || (is_name(from) && is_name(to)))
+            .collect();
         seen.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let mut swaps = Self { names: Vec::new(), doubtful: Vec::new(), links: Relinks::learn(pairs, folders_differ) };
+        let mut swaps =
+            Self { names: Vec::new(), doubtful: Vec::new(), links: Relinks::learn(pairs, folders_differ) };
         for ((from, to), replaced) in seen.into_iter().take(MOST_RULES) {
-            let keeps = |(ours, theirs, _): &&Pairing| holds(ours, &from) && holds(theirs, &from) && (ours == theirs || !holds(theirs, &to));
+            let keeps = |(ours, theirs, _): &&Pairing| {
+                holds(ours, &from) && holds(theirs, &from) && (ours == theirs || !holds(theirs, &to))
+            };
             let kept = pairs.iter().filter(keeps).count();
             let has_rival = swaps.names.iter().any(|(other, _)| *other == from);
             if kept * 3 < replaced && !has_rival {
@@ -47,7 +55,10 @@ impl Swaps {
             is_name(from) && is_name(to) && !pairs.iter().any(|(ours, ..)| holds(ours, to))
         });
         let turned: Vec<_> = turned.map(|(from, to)| (to.clone(), from.clone())).collect();
-        if turned.iter().any(|(to, _)| pairs.iter().any(|(_, theirs, _)| theirs.contains(&format!("{to}.md")))) {
+        if turned
+            .iter()
+            .any(|(to, _)| pairs.iter().any(|(_, theirs, _)| theirs.contains(&format!("{to}.md"))))
+        {
             swaps.names.extend(turned);
         }
         swaps.names.sort_by_key(|(from, _)| std::cmp::Reverse(from.len()));
@@ -59,12 +70,16 @@ impl Swaps {
         if self.names.is_empty() {
             return line;
         }
-        let addresses = links::destinations(&line).into_iter().filter(|range| line[range.clone()].contains("://"));
+        let addresses =
+            links::destinations(&line).into_iter().filter(|range| line[range.clone()].contains("://"));
         let addresses: Vec<_> = addresses.collect();
         let (mut swapped, mut at, mut copied) = (String::new(), 0, 0);
         for token in tokens(&line) {
-            let is_free = at >= copied && is_word(token) && !addresses.iter().any(|range| range.contains(&at));
-            if let Some((from, to)) = self.names.iter().find(|(from, _)| is_free && stands_at(&line, at, from)) {
+            let is_free =
+                at >= copied && is_word(token) && !addresses.iter().any(|range| range.contains(&at));
+            if let Some((from, to)) =
+                self.names.iter().find(|(from, _)| is_free && stands_at(&line, at, from))
+            {
                 swapped.extend([&line[copied..at], to]);
                 copied = at + from.len();
             }
@@ -87,7 +102,9 @@ fn replacements(ours: &str, theirs: &str) -> Vec<(String, String)> {
     let mut runs: Vec<(std::ops::Range<usize>, std::ops::Range<usize>)> = Vec::new();
     for (from, to) in diff::changed_runs(&ours, &theirs) {
         match runs.last_mut() {
-            Some(last) if ours[last.0.end..from.start] == [" "] => (last.0.end, last.1.end) = (from.end, to.end),
+            Some(last) if ours[last.0.end..from.start] == [" "] => {
+                (last.0.end, last.1.end) = (from.end, to.end)
+            }
             _ => runs.push((from, to)),
         }
     }
@@ -97,12 +114,15 @@ fn replacements(ours: &str, theirs: &str) -> Vec<(String, String)> {
         (1..=5).contains(&run.len()) && run.iter().all(is_plain) && run[0] != " " && run[run.len() - 1] != " "
     };
     let runs = runs.into_iter().map(|(from, to)| (&ours[from], &theirs[to]));
-    runs.filter(|(from, to)| is_phrase(from) && is_phrase(to)).map(|(from, to)| (from.concat(), to.concat())).collect()
+    runs.filter(|(from, to)| is_phrase(from) && is_phrase(to))
+        .map(|(from, to)| (from.concat(), to.concat()))
+        .collect()
 }
 
 fn stands_at(text: &str, at: usize, phrase: &str) -> bool {
     let rest = text[at..].strip_prefix(phrase);
-    !text[..at].ends_with(char::is_alphanumeric) && rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    !text[..at].ends_with(char::is_alphanumeric)
+        && rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 fn holds(text: &str, phrase: &str) -> bool {

@@ -39,7 +39,8 @@ pub fn reword(old: &str, new: &str, theirs: &str, trust: Trust) -> Option<String
     let runs = Some(runs(&old, &new)).filter(|runs| runs.len() <= MOST_RUNS)?;
     let mut splices = Vec::new();
     for (removed, added) in runs {
-        let [before, after] = [(&old, &removed), (&new, &added)].map(|(line, run)| find(line, run, &theirs, trust));
+        let [before, after] =
+            [(&old, &removed), (&new, &added)].map(|(line, run)| find(line, run, &theirs, trust));
         // Where one run holds the other, as with an insertion, the longer match is the true one.
         let weight = |found: &Found| found.context + found.run.len();
         match (before, after) {
@@ -128,7 +129,9 @@ fn agreement(
     let mut agreed = 0;
     while agreed < FAR_ENOUGH {
         match (our_way.next(), their_way.next()) {
-            (Some(a), Some(b)) if ours.keys[a] == theirs.keys[b] => agreed += usize::from(!ours.texts[a].trim().is_empty()),
+            (Some(a), Some(b)) if ours.keys[a] == theirs.keys[b] => {
+                agreed += usize::from(!ours.texts[a].trim().is_empty())
+            }
             (None, None) => return agreed + 1,
             _ => break,
         }

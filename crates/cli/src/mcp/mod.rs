@@ -1,0 +1,77 @@
+//! `bib mcp`: the core's operations as tools for coding agents, over stdio.
+
+mod tools;
+
+use std::sync::Arc;
+
+use bib_core::{Job, Result, Vault, error::At, job::Progress};
+use rmcp::{
+    Json, RoleServer, ServerHandler, ServiceExt,
+    model::{Implementation, ProgressNotificationParam, ServerCapabilities, ServerConfig},
+    service::RequestContext,
+};
+
+struct Server {
+    vault: Arc<Vault>,
+}
+
+type Call = RequestContext<RoleServer>;
+/// An error is a result that the agent reads, with the cause and how to correct the call.
+type Answer<T> = std::result::Result<Json<T>, String>;
+
+#[rmcp::tool_handler]
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("bibliotecario", env!("CARGO_PKG_VERSION")))
+            .with_instructions(include_str!("instructions.txt"))
+    }
+}
+
+impl Server {
+    /// Runs an operation on a thread of its own, passing its progress out and a cancellation in.
+    async fn answer<T: Send + 'static>(
+        &self,
+        call: Call,
+        work: impl FnOnce(&Vault, &Job) -> Result<T> + Send + 'static,
+    ) -> Answer<T> {
+        let (tell, mut told) = tokio::sync::mpsc::unbounded_channel();
+        let job = Arc::new(Job::new(move |progress| _ = tell.send(progress)));
+        let (vault, its_job) = (Arc::clone(&self.vault), Arc::clone(&job));
+        let mut working = tokio::task::spawn_blocking(move || work(&vault, &its_job));
+        // The protocol wants a number that only rises, and a job counts from 0 again at each step.
+        let mut reports = 0.0;
+        loop {
+            tokio::select! {
+                biased;
+                () = call.ct.cancelled(), if !job.is_cancelled() => job.cancel(),
+                Some(Progress { step, done, total, .. }) = told.recv() => {
+                    if let Some(token) = call.meta.get_progress_token().filter(|_| !job.is_cancelled()) {
+                        reports += 1.0;
+                        let progress = ProgressNotificationParam::new(token, reports).with_message(format!("{step:?}: {done} of {total}"));
+                        // If the client has gone, the work is still worth finishing.
+                        let _ = call.peer.notify_progress(progress).await;
+                    }
+                }
+                done = &mut working => {
+                    return done.map_err(|crash| crash.to_string())?.map(Json).map_err(|error| error.to_string());
+                }
+            }
+        }
+    }
+}
+
+/// Serves until standard input closes.
+pub fn serve(vault: Vault) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().at("standard input")?;
+    let served = runtime.block_on(async {
+        match (Server { vault: Arc::new(vault) }).serve(rmcp::transport::stdio()).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(std::io::Error::other),
+            Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(std::io::Error::other(error)),
+        }
+    });
+    // Work that is still under way resumes in a later run, as after a kill.
+    runtime.shutdown_background();
+    served.at("standard input")
+}
