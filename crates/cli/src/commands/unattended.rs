@@ -174,6 +174,7 @@ fn tally(tally: RoundTally) -> String {
             )
         }
         RoundTally::Mirrors { behind, open } => format!("{behind} behind, {open} with changes still open."),
+        RoundTally::Links { proposed, written: 0 } => format!("Proposed for {}.", count(proposed, "page")),
         RoundTally::Links { proposed, written } => {
             format!("Proposed for {}, written in {written}.", count(proposed, "page"))
         }

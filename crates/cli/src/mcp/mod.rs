@@ -7,19 +7,25 @@ use std::sync::Arc;
 use bib_core::{Job, Result, Vault, error::At, job::Progress};
 use rmcp::{
     Json, RoleServer, ServerHandler, ServiceExt,
+    handler::server::router::tool::ToolRouter,
     model::{Implementation, ProgressNotificationParam, ServerCapabilities, ServerConfig},
     service::RequestContext,
+};
+use schemars::{
+    Schema,
+    transform::{RestrictFormats, Transform},
 };
 
 struct Server {
     vault: Arc<Vault>,
+    tools: ToolRouter<Self>,
 }
 
 type Call = RequestContext<RoleServer>;
 /// An error is a result that the agent reads, with the cause and how to correct the call.
 type Answer<T> = std::result::Result<Json<T>, String>;
 
-#[rmcp::tool_handler]
+#[rmcp::tool_handler(router = self.tools)]
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
@@ -29,6 +35,19 @@ impl ServerHandler for Server {
 }
 
 impl Server {
+    fn new(vault: Vault) -> Self {
+        let mut tools = Self::tool_router();
+        // Clients warn of each format that is Rust's and not JSON Schema's, such as `uint32`.
+        for tool in tools.map.values_mut().map(|route| &mut route.attr) {
+            for object in tool.output_schema.iter_mut().chain([&mut tool.input_schema]) {
+                let mut schema = Schema::from((**object).clone());
+                RestrictFormats::default().transform(&mut schema);
+                *object = Arc::new(std::mem::take(schema.ensure_object()));
+            }
+        }
+        Self { vault: Arc::new(vault), tools }
+    }
+
     /// Runs an operation on a thread of its own, passing its progress out and a cancellation in.
     async fn answer<T: Send + 'static>(
         &self,
@@ -65,7 +84,7 @@ impl Server {
 pub fn serve(vault: Vault) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().at("standard input")?;
     let served = runtime.block_on(async {
-        match (Server { vault: Arc::new(vault) }).serve(rmcp::transport::stdio()).await {
+        match Server::new(vault).serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(std::io::Error::other),
             Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(std::io::Error::other(error)),
