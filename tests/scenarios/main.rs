@@ -10,6 +10,7 @@ mod model;
 mod pages;
 mod review;
 mod systems;
+mod unattended;
 
 use bib_testkit::Scratch;
 

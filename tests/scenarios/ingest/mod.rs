@@ -17,22 +17,22 @@ use serde_json::{Value, json};
 
 use crate::vault;
 
-const PAGE: &str =
+pub const PAGE: &str =
     "---\ntitle: Pump\ntype: entity\nsources:\n  - src/pump.py\n---\n\n# Pump\n\nIt runs for 5 minutes.\n";
 
 /// Enough code for no size rule to skip it.
-fn code(name: &str) -> String {
+pub fn code(name: &str) -> String {
     (0..70).map(|step| format!("{name}_step({step})\n")).collect()
 }
 
 /// Commits a new file `src/NAME.py`.
-fn feature(vault: &Scratch, name: &str) -> String {
+pub fn feature(vault: &Scratch, name: &str) -> String {
     vault.write(&format!("src/{name}.py"), code(name));
     vault.commit(&format!("Add the {name}"))
 }
 
 /// Commits more code in `src/NAME.py`.
-fn extend(vault: &Scratch, name: &str, addition: &str) -> String {
+pub fn extend(vault: &Scratch, name: &str, addition: &str) -> String {
     let path = format!("src/{name}.py");
     vault.write(&path, vault.read(&path) + &code(addition));
     vault.commit(&format!("Give the {name} a {addition}"))
@@ -50,7 +50,7 @@ fn started(files: &[(&str, &str)]) -> Scratch {
     vault
 }
 
-fn is_triage(request: &Request) -> bool {
+pub fn is_triage(request: &Request) -> bool {
     request.schema()["properties"]["verdicts"].is_object()
 }
 
@@ -63,12 +63,12 @@ fn triage(request: &Request) -> Reply {
     Reply::json(json!({ "verdicts": verdicts.collect::<Vec<_>>() }))
 }
 
-fn writer(vault: &mut Scratch, write: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> FakeModel {
+pub fn writer(vault: &mut Scratch, write: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> FakeModel {
     FakeModel::answering(move |request| if is_triage(request) { triage(request) } else { write(request) })
         .serving(vault)
 }
 
-fn nothing_to_write(_: &Request) -> Reply {
+pub fn nothing_to_write(_: &Request) -> Reply {
     Reply::json(json!({ "reason": "The wiki says so already.", "pages": [], "new_pages": [] }))
 }
 
@@ -84,7 +84,7 @@ fn verdicts(answer: &Value) -> Vec<&str> {
     commits.map(|commit| commit["rule"].as_str().or(commit["category"].as_str()).unwrap()).collect()
 }
 
-fn log(vault: &Scratch, column: &str) -> Vec<String> {
+pub fn log(vault: &Scratch, column: &str) -> Vec<String> {
     let db = rusqlite::Connection::open(vault.log_db()).unwrap();
     let mut select =
         db.prepare(&format!("SELECT CAST({column} AS TEXT) FROM bib_wiki_log ORDER BY id")).unwrap();
