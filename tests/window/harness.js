@@ -145,7 +145,7 @@ class Window {
     this.driver = await new Builder().usingServer(url).withCapabilities(capabilities).build();
     await this.find('h1');
     await this.run(() => {
-      window.faults = [];
+      const faults = (window.faults = []);
       addEventListener('error', ({ message }) => message.includes('ResizeObserver') || faults.push(message));
       addEventListener('unhandledrejection', ({ reason }) => faults.push(reason?.message ?? String(reason)));
       addEventListener('securitypolicyviolation', (event) => faults.push(`CSP: ${event.violatedDirective}`));

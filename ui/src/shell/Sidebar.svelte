@@ -13,6 +13,7 @@
   import { t } from './messages';
   import NavItem from './NavItem.svelte';
   import { screens } from './registry';
+  import RunAll from './RunAll.svelte';
   import RunningJobs from './RunningJobs.svelte';
 
   let { name, root, show }: { name: string; root: string; show: (overlay: 'palette' | 'keys') => void } =
@@ -46,6 +47,7 @@
   <span class="grow"></span>
 
   <RunningJobs />
+  <RunAll />
   {#if status.value}
     {const { today_usd, caps } = $derived(status.value.spend)}
     <button type="button" class="spend small" onclick={() => go('settings')}>

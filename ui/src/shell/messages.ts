@@ -1,4 +1,6 @@
-import { messages } from '$app';
+import { format, messages } from '$app';
+
+const { count, number } = format;
 
 export const t = messages(
   {
@@ -50,6 +52,23 @@ export const t = messages(
     undoOthers: (others: number) => `Undo the other ${others}`,
     takeOver: 'Take over its history',
     tookOver: 'The history and settings now belong to this folder.',
+    runAll: 'Run all',
+    runAllMeaning: 'Ingest, mirrors, links and lint, within the caps',
+    roundReport: 'What the run did',
+    alreadyRunning: 'Another run is under way in this wiki, so this one did nothing.',
+    part: { ingest: 'Commits', mirrors: 'Mirrors', links: 'Links', lint: 'Health' },
+    state: { done: 'Done', not_set_up: 'Not set up', paused: 'Paused', failed: 'Failed' },
+    ingested: (commits: number, pending: number, proposals: number) =>
+      `${count(commits, 'commit', 'commits')}, ${number(pending)} awaiting a model, ${count(proposals, 'proposal', 'proposals')}`,
+    synced: (behind: number, open: number) =>
+      `${number(behind)} behind, ${number(open)} with changes still open`,
+    linked: (proposed: number, written: number) =>
+      `Proposed for ${count(proposed, 'page', 'pages')}${written ? `, written in ${number(written)}` : ''}`,
+    linted: (findings: number, fixable: number) =>
+      `${count(findings, 'finding', 'findings')}, ${number(fixable)} with a certain fix`,
+    notSetUp: 'Choose a repository, and where to start, in Pipeline.',
+    roundCost: (cost: string) => `This run cost ${cost}.`,
+    reviewWaiting: (waiting: number) => `Review ${count(waiting, 'proposal', 'proposals')}`,
   },
   {
     general: 'General',
@@ -100,5 +119,22 @@ export const t = messages(
     undoOthers: (others) => `Deshacer el resto (${others})`,
     takeOver: 'Recuperar su historial',
     tookOver: 'El historial y los ajustes pertenecen ahora a esta carpeta.',
+    runAll: 'Ejecutar todo',
+    runAllMeaning: 'Commits, espejos, enlaces y revisión, dentro de los topes',
+    roundReport: 'Lo que hizo la ejecución',
+    alreadyRunning: 'Ya hay otra ejecución en marcha en esta wiki, así que esta no ha hecho nada.',
+    part: { ingest: 'Commits', mirrors: 'Espejos', links: 'Enlaces', lint: 'Salud' },
+    state: { done: 'Hecho', not_set_up: 'Sin configurar', paused: 'En pausa', failed: 'Ha fallado' },
+    ingested: (commits, pending, proposals) =>
+      `${count(commits, 'commit', 'commits')}, ${number(pending)} a la espera de un modelo, ${count(proposals, 'propuesta', 'propuestas')}`,
+    synced: (behind, open) =>
+      `${count(behind, 'atrasado', 'atrasados')}, ${number(open)} con cambios aún abiertos`,
+    linked: (proposed, written) =>
+      `Propuestos para ${count(proposed, 'página', 'páginas')}${written ? `, escritos en ${number(written)}` : ''}`,
+    linted: (findings, fixable) =>
+      `${count(findings, 'hallazgo', 'hallazgos')}, ${number(fixable)} con arreglo seguro`,
+    notSetUp: 'Elige un repositorio, y por dónde empezar, en la pantalla de los commits.',
+    roundCost: (cost) => `Esta ejecución ha costado ${cost}.`,
+    reviewWaiting: (waiting) => `Revisar ${count(waiting, 'propuesta', 'propuestas')}`,
   },
 );

@@ -3,6 +3,7 @@
   import { attempt, format, looks, query, task, vault } from '$app';
   import { Button, Loaded, Screen, Section, Segmented } from '$kit';
 
+  import Agents from './Agents.svelte';
   import { readAmount } from './amounts';
   import { t } from './messages';
   import Model from './Model.svelte';
@@ -49,6 +50,8 @@
       <Prices {settings} />
     {/snippet}
   </Loaded>
+
+  <Agents />
 
   <Section title={t.window}>
     <div class="card">

@@ -79,6 +79,15 @@ export const t = messages(
       'These folders no longer exist. If this wiki was one of them, it can take over its history.',
     lost: (operations: number, proposals: number) => `Operations: ${operations}. Proposals: ${proposals}.`,
     takeOver: 'Take over',
+    agents: 'Coding agents',
+    agentsMeaning:
+      'Over MCP, an agent can read this wiki and propose changes, which wait in Review. It cannot approve them or change a setting.',
+    claudeCode: 'Claude Code',
+    claudeCodeMeaning: 'Run this in a terminal.',
+    desktopClients: 'Claude Desktop and Cursor',
+    desktopClientsMeaning: 'Add this to claude_desktop_config.json, or to .cursor/mcp.json.',
+    copy: 'Copy',
+    copied: 'Copied.',
     file: 'The settings are kept in',
   },
   {
@@ -157,6 +166,15 @@ export const t = messages(
       'Estas carpetas ya no existen. Si esta wiki era una de ellas, puede recuperar su historial.',
     lost: (operations, proposals) => `Operaciones: ${operations}. Propuestas: ${proposals}.`,
     takeOver: 'Recuperar',
+    agents: 'Agentes de programación',
+    agentsMeaning:
+      'Por MCP, un agente puede leer esta wiki y proponer cambios, que esperan en Revisión. No puede aprobarlos ni cambiar un ajuste.',
+    claudeCode: 'Claude Code',
+    claudeCodeMeaning: 'Ejecuta esto en un terminal.',
+    desktopClients: 'Claude Desktop y Cursor',
+    desktopClientsMeaning: 'Añade esto a claude_desktop_config.json o a .cursor/mcp.json.',
+    copy: 'Copiar',
+    copied: 'Copiado.',
     file: 'Los ajustes se guardan en',
   },
 );
