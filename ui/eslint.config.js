@@ -4,14 +4,15 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 export default ts.config(
-  { ignores: ['dist', 'src/api/bindings.ts'] },
+  { ignores: ['**/dist', '**/src/api/bindings.ts'] },
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,
   { languageOptions: { globals: globals.browser } },
+  { files: ['**/*.js', '**/*.mjs'], languageOptions: { globals: globals.node } },
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
-    ignores: ['src/api/**'],
+    ignores: ['**/src/api/**'],
     rules: {
       'no-restricted-imports': [
         'error',
