@@ -128,7 +128,7 @@ const PIECES: &[&str] = &[
 ];
 
 fn rounds() -> u64 {
-    std::env::var("BIB_FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap())
+    std::env::var("BIB_TEST_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap())
 }
 
 #[test]
