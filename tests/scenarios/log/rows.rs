@@ -1,3 +1,4 @@
+use bib_core::log::{LogEntry, RecordedCost, append};
 use serde_json::json;
 
 use super::*;
@@ -40,6 +41,18 @@ fn pages_give_each_matching_row_once_also_where_times_are_equal() {
         fields(&vault.bib(&["log", "list", "--containing", "BUMP"])["rows"], &["id"]),
         json!([[6], [5]])
     );
+}
+
+#[test]
+fn the_dearest_rows_come_first_whether_their_cost_is_recorded_or_estimated() {
+    let vault = vault(&[]);
+    let deep = |tokens: u32| format!("'ingest','agent-ingest','Wrote',{tokens}");
+    let free = "'ingest','agent-ingest','Skip: pre-LLM',90000";
+    import(&vault, dump(&[(1, ago(DAY), &deep(9000)), (1, ago(HOUR), &deep(1000)), (1, ago(HOUR), free)]));
+    let cost = RecordedCost { input_tokens: 50_000, output_tokens: 0, cost_usd: 0.005 };
+    append(&database(&vault), LogEntry::processed("abc", "Ours").costing(cost)).unwrap();
+    let rows = &vault.bib(&["log", "list", "--by-cost", "--limit", "3"])["rows"];
+    assert_eq!(fields(rows, &["cost_usd"]), json!([[0.0198], [0.005], [0.0022]]));
 }
 
 #[test]

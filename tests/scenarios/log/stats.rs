@@ -1,5 +1,5 @@
 use bib_core::log::{LogEntry, RecordedCost, append};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
 use crate::vault;
@@ -38,6 +38,9 @@ fn shares_and_cost_of_a_week() {
         ])
     );
     assert_eq!(stats["previous"]["total_tokens"], 1000);
+    let before = stats["previous_per_day_usd"].as_array().unwrap();
+    assert_eq!(before.len(), stats["per_day"].as_array().unwrap().len());
+    assert_eq!(before.iter().filter_map(Value::as_f64).sum::<f64>(), 0.0022);
     let spend = fields(&stats["spend"]["purposes"], &["purpose", "input_tokens", "output_tokens"]);
     assert_eq!(spend, json!([["elsewhere", 12_950, 5550]]));
     assert_eq!(stats["funnel"]["commits"], 42);
@@ -204,6 +207,25 @@ fn the_funnel_leads_from_commits_to_the_pages_that_stand() {
     }
     assert_eq!(
         vault.bib(&["stats"])["funnel"],
-        json!({"commits": 10, "passed_rules": 5, "passed_triage": 3, "proposals": 3, "applied": 2, "pages": 3})
+        json!({"commits": 10, "passed_rules": 5, "passed_triage": 3, "awaiting_triage": 0, "awaiting_writing": 0,
+               "proposals": 3, "applied": 2, "pages": 3})
     );
+}
+
+#[test]
+fn the_funnel_counts_each_pending_commit_once() {
+    let vault = vault(&[("src/pump.py", &"run_the_pump()\n".repeat(70))]);
+    vault.commit("Add the pump");
+    vault.write("tests/test_pump.py", "check_the_pump()\n");
+    let skipped = vault.commit("Cover the pump");
+    vault.bib(&["ingest", "--all"]);
+    let funnel = || {
+        let names = ["commits", "passed_rules", "passed_triage", "awaiting_triage"];
+        fields(&json!([vault.bib(&["stats"])["funnel"]]), &names)
+    };
+    assert_eq!(funnel(), json!([[2, 1, 0, 1]]));
+    assert!(vault.run(&["stats"]).stdout.contains("1 for triage"));
+
+    vault.bib(&["ingest", "process", &skipped]);
+    assert_eq!(funnel(), json!([[2, 1, 0, 1]]));
 }

@@ -1940,6 +1940,8 @@ export type LogListRequest_Deserialize = {
 	limit?: number,
 	/**  The `next` of the page before. */
 	after?: LogCursor | null,
+	/**  The dearest first, on one page. Otherwise the newest. */
+	by_cost?: boolean,
 };
 
 export type LogListRequest_Serialize = {
@@ -1948,6 +1950,8 @@ export type LogListRequest_Serialize = {
 	limit: number,
 	/**  The `next` of the page before. */
 	after: LogCursor | null,
+	/**  The dearest first, on one page. Otherwise the newest. */
+	by_cost: boolean,
 };
 
 /**  The last `days` days, or whole local days if `from` or `to` is given. */
@@ -1981,6 +1985,9 @@ export type LogRow_Deserialize = {
 	operation: string,
 	actor: string,
 	summary: string,
+	/**  The summary without its verdict, and the rule that it names. */
+	subject: string,
+	rule?: SkipRule | null,
 	category?: LogCategory | null,
 	tokens_used: number,
 	cost_usd: number,
@@ -1998,6 +2005,9 @@ export type LogRow_Serialize = {
 	operation: string,
 	actor: string,
 	summary: string,
+	/**  The summary without its verdict, and the rule that it names. */
+	subject: string,
+	rule: SkipRule | null,
 	category: LogCategory | null,
 	tokens_used: number,
 	cost_usd: number,
@@ -2631,10 +2641,13 @@ export type PipelineDay = {
 } & PipelineTotals;
 
 export type PipelineFunnel = {
-	/**  Commits that got a verdict in the period, reconciled ones too. */
+	/**  Commits that got a verdict in the period, reconciled ones too, and those met in it that still have none. */
 	commits: number,
 	passed_rules: number,
 	passed_triage: number,
+	/**  Of those that passed the rules, and of those that passed triage. */
+	awaiting_triage: number,
+	awaiting_writing: number,
 	/**  Proposals that ingest made in the period, without those that newer ones replaced. */
 	proposals: number,
 	/**  Those of them that are applied now. */
@@ -2647,14 +2660,14 @@ export type PipelineNotice = PipelineNotice_Serialize;
 
 export type PipelineNotice_Deserialize = { kind: "free_share_low"; pct: number; target_pct: number; triaged_out: number; processed: number; driver?: CommitKind | null } | { kind: "deep_share_high"; pct: number; limit_pct: number; processed: number; driver?: CommitKind | null } | { kind: "triage_rising"; pct: number; previous_pct: number; triaged_out: number; driver?: CommitKind | null } | { kind: "costly_day"; day: string; cost_usd: number; usual_usd: number; 
 /**  The purpose that cost most that day. */
-purpose: SpendPurpose; purpose_usd: number; 
-/**  What its dearest calls were about, or the summary of the dearest row. */
+purpose: SpendPurpose; purpose_usd: number; purpose_calls: number; 
+/**  The page or the first commit that its dearest calls were about, or the summary of the dearest row. */
 subject?: string | null };
 
 export type PipelineNotice_Serialize = { kind: "free_share_low"; pct: number; target_pct: number; triaged_out: number; processed: number; driver: CommitKind | null } | { kind: "deep_share_high"; pct: number; limit_pct: number; processed: number; driver: CommitKind | null } | { kind: "triage_rising"; pct: number; previous_pct: number; triaged_out: number; driver: CommitKind | null } | { kind: "costly_day"; day: string; cost_usd: number; usual_usd: number; 
 /**  The purpose that cost most that day. */
-purpose: SpendPurpose; purpose_usd: number; 
-/**  What its dearest calls were about, or the summary of the dearest row. */
+purpose: SpendPurpose; purpose_usd: number; purpose_calls: number; 
+/**  The page or the first commit that its dearest calls were about, or the summary of the dearest row. */
 subject: string | null };
 
 /**  All that the Pipeline screen charts. */
@@ -2671,6 +2684,8 @@ export type PipelineReport_Deserialize = {
 	notices: PipelineNotice_Deserialize[],
 	/**  Every local day that the period touches, oldest first, empty ones too. */
 	per_day: PipelineDay[],
+	/**  For each of those days, what was spent one period earlier. */
+	previous_per_day_usd: number[],
 } & PipelineStats;
 
 /**  All that the Pipeline screen charts. */
@@ -2684,6 +2699,8 @@ export type PipelineReport_Serialize = {
 	notices: PipelineNotice_Serialize[],
 	/**  Every local day that the period touches, oldest first, empty ones too. */
 	per_day: PipelineDay[],
+	/**  For each of those days, what was spent one period earlier. */
+	previous_per_day_usd: number[],
 } & PipelineStats;
 
 /**  The `ingest` rows of a period. */

@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Result,
     clock::{self, Millis},
+    config::ingest::SkipRule,
 };
 
 const INGEST: &str = "ingest";
 const INGEST_ACTOR: &str = "agent-ingest";
 const RECONCILE_ACTOR: &str = "agent-ingest-reconcile";
 const PROCESSED: &str = "Processed";
+const RECONCILED: &str = "Reconciled";
 const SKIP: &str = "Skip:";
 const SKIP_BY_RULE: &str = "Skip: pre-LLM";
 const SKIP_BY_TRIAGE: &str = "Skip: Haiku triage";
@@ -161,9 +163,28 @@ impl LogEntry {
     }
 }
 
-/// What the summary of a commit that reached a model says after its verdict.
-pub(crate) fn subject_of(summary: &str) -> &str {
-    [SKIP_BY_TRIAGE, PROCESSED].iter().find_map(|verdict| summary.strip_prefix(verdict)).unwrap_or(summary)
+/// What a summary says after its verdict, which may be nothing.
+pub(crate) fn after_verdict(summary: &str) -> &str {
+    let own =
+        || [PROCESSED, RECONCILED].iter().find_map(|word| summary.strip_prefix(word)?.strip_prefix(':'));
+    let skipped = || [SKIP_BY_RULE, SKIP_BY_TRIAGE].iter().find_map(|words| summary.strip_prefix(words));
+    let rest = rule_and_subject(summary).map(|(_, subject)| subject).or_else(own);
+    rest.or_else(|| Some(skipped()?.trim_start_matches([' ', ':', '-', '—']))).unwrap_or(summary).trim()
+}
+
+/// What to call a row whose category is shown beside it.
+pub(super) fn subject_of(summary: &str) -> &str {
+    Some(after_verdict(summary)).filter(|rest| !rest.is_empty()).unwrap_or(summary)
+}
+
+/// The rule that the summary of a skipped commit names, if it is one of ours.
+pub(super) fn rule_of(summary: &str) -> Option<SkipRule> {
+    rule_and_subject(summary).map(|(rule, _)| rule)
+}
+
+fn rule_and_subject(summary: &str) -> Option<(SkipRule, &str)> {
+    let (rule, subject) = summary.strip_prefix(SKIP_BY_RULE)?.strip_prefix(" (")?.split_once("):")?;
+    Some((serde_json::from_value(rule.into()).ok()?, subject))
 }
 
 /// Adds a row and returns its id.
@@ -210,4 +231,18 @@ fn remove_verdict(db: &Connection, commit: &str) -> Result<Option<RecordedCost>>
 fn case_and_spaces_do_not_change_the_category() {
     let category = LogCategory::of(" INGEST ", "Agent-Ingest ", " skip:\u{a0}pre-llm");
     assert_eq!(category, Some(LogCategory::SkipPreLlm));
+}
+
+#[test]
+fn a_summary_gives_back_its_rule_and_subject() {
+    for (summary, rule, subject) in [
+        ("Skip: pre-LLM (docs): docs(api): typo", Some(SkipRule::Docs), "docs(api): typo"),
+        ("Skip: pre-LLM (their rule): x", None, "(their rule): x"),
+        ("Skip: Haiku triage: Bump", None, "Bump"),
+        ("Skip: Haiku triage:", None, "Skip: Haiku triage:"),
+        ("Processed: Skip: CI", None, "Skip: CI"),
+        ("Processed 3 files", None, "Processed 3 files"),
+    ] {
+        assert_eq!((rule_of(summary), subject_of(summary)), (rule, subject));
+    }
 }

@@ -6,10 +6,10 @@ pub(crate) const COST_ASSUMPTION: &str = "Bibliotecario's own calls count at the
 pub(crate) const INPUT_PERCENT: i64 = 70;
 const INPUT_USD_PER_MILLION: i64 = 1;
 const OUTPUT_USD_PER_MILLION: i64 = 5;
+pub(super) const NANO_USD_PER_TOKEN: i64 =
+    10 * (INPUT_PERCENT * INPUT_USD_PER_MILLION + (100 - INPUT_PERCENT) * OUTPUT_USD_PER_MILLION);
 
 /// A recorded cost in billionths of a dollar, plus the estimate for tokens that came without one.
 pub(crate) fn cost_usd(nano_usd: i64, estimated_tokens: i64) -> f64 {
-    let cents_per_million =
-        INPUT_PERCENT * INPUT_USD_PER_MILLION + (100 - INPUT_PERCENT) * OUTPUT_USD_PER_MILLION;
-    (nano_usd as f64 + estimated_tokens as f64 * (cents_per_million * 10) as f64) / 1e9
+    (nano_usd as f64 + estimated_tokens as f64 * NANO_USD_PER_TOKEN as f64) / 1e9
 }

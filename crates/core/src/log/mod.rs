@@ -9,7 +9,7 @@ mod rows;
 mod sheet;
 
 pub(crate) use self::{
-    entry::subject_of,
+    entry::after_verdict,
     estimate::{COST_ASSUMPTION, INPUT_PERCENT, cost_usd},
     period::Span,
     sheet::SheetWriter,

@@ -93,6 +93,15 @@ impl Span {
             (found.1 < self.end).then_some(found)
         })
     }
+
+    /// The start and end of each day, moved back by one period. Together they are exactly the period before.
+    pub fn each_day_before(&self) -> impl Iterator<Item = (Millis, Millis)> {
+        let back = move |time: Millis| match time == self.end {
+            true => self.start,
+            false => self.start.min(time - (self.start - self.previous_start)),
+        };
+        self.each_day().map(move |(_, start, end)| (back(start), back(end)))
+    }
 }
 
 fn parse_day(text: &str) -> Result<Date> {
@@ -128,6 +137,21 @@ mod tests {
         let period = LogPeriod { days: 2, from: None, to: Some("2026-10-25".into()) };
         let days = hours_of_each_day(period, "2027-01-02T10:00Z");
         assert_eq!(days, [("2026-10-24".into(), 24), ("2026-10-25".into(), 25)]);
+    }
+
+    #[test]
+    fn the_days_before_cover_the_period_before_whatever_the_clocks_do() {
+        let madrid = TimeZone::posix("CET-1CEST,M3.5.0,M10.5.0/3").unwrap();
+        let now = "2027-01-02T10:00Z".parse::<Timestamp>().unwrap().as_millisecond();
+        for to in [None, Some("2026-10-25"), Some("2026-10-27"), Some("2026-03-29"), Some("2026-03-31")] {
+            let period = LogPeriod { days: 2, from: None, to: to.map(String::from) };
+            let span = period.span_at(now, madrid.clone()).unwrap();
+            let end = span.each_day_before().fold(span.previous_start, |reached, (start, end)| {
+                assert_eq!(start, reached, "{to:?}");
+                end
+            });
+            assert_eq!(end, span.start, "{to:?}");
+        }
     }
 
     #[test]

@@ -46,6 +46,8 @@ pub struct PipelineReport {
     pub notices: Vec<PipelineNotice>,
     /// Every local day that the period touches, oldest first, empty ones too.
     pub per_day: Vec<PipelineDay>,
+    /// For each of those days, what was spent one period earlier.
+    pub previous_per_day_usd: Vec<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
@@ -68,15 +70,21 @@ pub fn pipeline_stats(vault: &Vault, period: LogPeriod) -> Result<PipelineStats>
 pub fn pipeline_report(vault: &Vault, period: LogPeriod) -> Result<PipelineReport> {
     let (span, db) = (period.span()?, Snapshot::of(vault)?);
     let (per_day, tally) = days_of(&db, &span)?;
-    let previous = Tally::read(&db, span.previous_start, span.start)?;
+    let (mut previous, mut spent_before) = (Tally::default(), Vec::new());
+    for (start, end) in span.each_day_before() {
+        let tally = Tally::read(&db, start, end)?;
+        spent_before.push(SpendSplit::read(&db, start, end, &tally)?);
+        previous.add(&tally);
+    }
     Ok(PipelineReport {
         stats: stats(&span, &tally),
         previous: previous.totals(),
         spend: per_day.iter().flat_map(|day| &day.spend.purposes).copied().collect(),
-        previous_spend: SpendSplit::read(&db, span.previous_start, span.start, &previous)?,
+        previous_spend: spent_before.iter().flat_map(|day| &day.purposes).copied().collect(),
         funnel: PipelineFunnel::read(&db, &span, &tally)?,
         notices: notices::find(&db, &span, &tally, &previous, &per_day)?,
         per_day,
+        previous_per_day_usd: spent_before.iter().map(|day| day.total.cost_usd).collect(),
     })
 }
 

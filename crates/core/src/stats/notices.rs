@@ -58,7 +58,8 @@ pub enum PipelineNotice {
         /// The purpose that cost most that day.
         purpose: SpendPurpose,
         purpose_usd: f64,
-        /// What its dearest calls were about, or the summary of the dearest row.
+        purpose_calls: i64,
+        /// The page or the first commit that its dearest calls were about, or the summary of the dearest row.
         subject: Option<String>,
     },
 }
@@ -118,7 +119,7 @@ fn common_kind(db: &Snapshot, span: &Span, either: [LogCategory; 2]) -> Result<O
     )?;
     let mut counts = BTreeMap::<String, usize>::new();
     for summary in &summaries {
-        let mut words = log::subject_of(summary).split(|c: char| !c.is_alphanumeric());
+        let mut words = log::after_verdict(summary).split(|c: char| !c.is_alphanumeric());
         if let Some(word) =
             words.find(|word| word.chars().count() > 1 && word.chars().all(char::is_alphabetic))
         {
@@ -154,6 +155,7 @@ fn costly_days(db: &Snapshot, span: &Span, days: &[PipelineDay]) -> Result<Vec<P
             usual_usd,
             purpose: driver.purpose,
             purpose_usd: driver.spend.cost_usd,
+            purpose_calls: driver.spend.calls,
             subject: dearest_subject(db, day, driver.purpose)?,
         })
     });
@@ -169,8 +171,11 @@ fn dearest_subject(db: &Snapshot, day: &PipelineDay, purpose: SpendPurpose) -> R
             |row| row.get(0),
         ),
         _ => db.rows(
-            "SELECT subject FROM calls WHERE time >= ?1 AND time < ?2 AND purpose = ?3
-             GROUP BY subject ORDER BY sum(cost_usd) DESC LIMIT 1",
+            // A call about commits names them by their ids, which tell a reader nothing.
+            "SELECT coalesce((SELECT met.subject FROM ingest_calls JOIN ingest_commits AS met ON met.id = commit_row
+                              WHERE call = dearest.id ORDER BY place LIMIT 1), subject)
+             FROM (SELECT max(id) AS id, subject FROM calls WHERE time >= ?1 AND time < ?2 AND purpose = ?3
+                   GROUP BY subject ORDER BY sum(cost_usd) DESC LIMIT 1) AS dearest",
             (day.start, day.end, Word(purpose)),
             |row| row.get(0),
         ),
@@ -198,10 +203,10 @@ impl fmt::Display for PipelineNotice {
                 write!(out, "A rule could skip such commits for free.")?;
                 driver
             }
-            Self::CostlyDay { day, cost_usd, usual_usd, purpose, purpose_usd, subject } => {
+            Self::CostlyDay { day, cost_usd, usual_usd, purpose, purpose_usd, subject, .. } => {
                 write!(out, "{day} cost ${cost_usd:.2}, against a usual ${usual_usd:.4}. ")?;
                 write!(out, "${purpose_usd:.2} of it went to {purpose}")?;
-                subject.iter().try_for_each(|subject| write!(out, ", most to {subject:?}"))?;
+                subject.iter().try_for_each(|subject| write!(out, ", where the dearest was {subject:?}"))?;
                 return out.write_str(".");
             }
         };

@@ -34,6 +34,9 @@ pub enum Command {
         /// Go on where the page before ended
         #[arg(long, value_name = "TIME:ID", value_parser = cursor)]
         after: Option<LogCursor>,
+        /// Show the dearest rows instead of the newest
+        #[arg(long, conflicts_with = "after")]
+        by_cost: bool,
     },
     /// Add a row
     #[command(
@@ -121,8 +124,10 @@ impl Command {
     pub fn run(self, cx: &Context) -> Result<()> {
         let vault = cx.vault()?;
         match self {
-            Self::List { filter, limit, after } => cx
-                .show(&log::list(&vault, LogListRequest { filter: filter.into(), limit, after })?, show_rows),
+            Self::List { filter, limit, after, by_cost } => {
+                let request = LogListRequest { filter: filter.into(), limit, after, by_cost };
+                cx.show(&log::list(&vault, request)?, show_rows)
+            }
             Self::Add { operation, actor, summary, tokens } => {
                 let request = LogEventRequest { operation, actor, summary, tokens_used: tokens };
                 cx.show(&log::add_event(&vault, request)?, |screen, added| {

@@ -19,7 +19,7 @@ pub fn show(screen: &mut Screen, report: &PipelineReport, daily: bool) {
             format_args!("Includes {} of sample data.", count(totals.sample_rows as usize, "row")),
         );
     }
-    if totals.total_ingests == 0 {
+    if totals.total_ingests == 0 && report.funnel.commits == 0 {
         screen.line(
             "No ingest was logged. Run `bib ingest`, bring a log with `bib log import`, or raise --days.",
         );
@@ -68,6 +68,11 @@ fn funnel(screen: &mut Screen, funnel: &PipelineFunnel) {
         funnel.applied,
         count(funnel.pages as usize, "page"),
     ));
+    let (triage, writing) = (funnel.awaiting_triage, funnel.awaiting_writing);
+    if triage + writing > 0 {
+        screen
+            .line_in(FAINT, format_args!("Pending among them: {triage} for triage, {writing} for writing."));
+    }
 }
 
 fn spend(screen: &mut Screen, now: &SpendSplit, before: &SpendSplit) {
