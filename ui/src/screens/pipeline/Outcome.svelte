@@ -1,0 +1,92 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+
+  import type { IngestReport, LogImported } from '$api';
+  import { format, go, words } from '$app';
+  import { Button, Notice } from '$kit';
+
+  import { dayOf, faultText, keysOf } from './looks';
+  import { t } from './messages';
+  import { visit } from './place.svelte';
+  import { forgetImport, work } from './work.svelte';
+
+  function tally({ commits }: IngestReport) {
+    const counts = keysOf(t.verdict).map((verdict) => ({
+      verdict,
+      count: commits.filter((commit) => commit.category === verdict).length,
+    }));
+    const parts = counts.filter(({ count }) => count > 0);
+    return parts
+      .map(({ verdict, count }) => `${t.verdict[verdict]}:\u00a0${format.number(count)}`)
+      .join(' · ');
+  }
+</script>
+
+{#snippet close()}
+  <Button small variant="ghost" icon={X} label={t.dismiss} keys="escape" onclick={() => work.dismiss()} />
+{/snippet}
+
+{#snippet ran(report: IngestReport)}
+  {const { commits, stopped, proposals, unreadable, unstarted } = $derived(report)}
+  {const pending = $derived(commits.filter((commit) => commit.category === 'pending'))}
+  {const fault = $derived(stopped ?? pending.find((commit) => commit.failure)?.failure)}
+  {const lacksModel = $derived(pending.length > 0 && !report.model && !stopped)}
+  <Notice tone={fault || unreadable.length ? 'warn' : pending.length ? 'accent' : 'good'}>
+    <p>
+      {commits.length ? `${t.ran(commits.length, report.spent_usd)} ${tally(report)}` : t.nothingNew}
+    </p>
+    {#if fault}<p>{faultText(fault)}</p>{/if}
+    {#if pending.length}<p>
+        {lacksModel ? t.noModelAsked : ''}
+        {t.restCosts(report.estimated_cost_usd)}
+      </p>{/if}
+    {#each unreadable as path (path)}<p>{t.unreadable(path)}</p>{/each}
+    {#each unstarted as path (path)}
+      <p>
+        <button type="button" class="link" onclick={() => (work.starting = path)}>{t.unstarted(path)}</button>
+      </p>
+    {/each}
+    {#snippet action()}
+      {#if proposals.length}
+        <Button small onclick={() => go('review', { proposal: proposals[0] })}>
+          {t.review(proposals.length)}
+        </Button>
+      {/if}
+      {#if lacksModel || (stopped && stopped.code !== 'call_cancelled')}
+        <Button small onclick={() => go('settings')}>{t.toSettings}</Button>
+      {/if}
+      {@render close()}
+    {/snippet}
+  </Notice>
+{/snippet}
+
+{#snippet imported({ import: number, added, already_there, cancelled, first, last }: LogImported)}
+  <Notice tone={cancelled ? 'warn' : 'good'}>
+    {t.imported(added, already_there)}
+    {#if cancelled}{t.importCancelled}{/if}
+    {#snippet action()}
+      {#if first !== null && last !== null}
+        <Button small onclick={() => visit('overview', { from: dayOf(first), to: dayOf(last) })}>
+          {t.showSpan(format.date(first), format.date(last))}
+        </Button>
+      {/if}
+      {#if number !== null}<Button small onclick={() => forgetImport.run(number)}>{words.undo}</Button>{/if}
+      {@render close()}
+    {/snippet}
+  </Notice>
+{/snippet}
+
+{#if work.outcome}
+  <div data-outcome>
+    {#if 'run' in work.outcome}{@render ran(work.outcome.run)}{:else}{@render imported(
+        work.outcome.imported,
+      )}{/if}
+  </div>
+{/if}
+
+<style>
+  div {
+    padding: 8px 12px;
+    border-bottom: 1px solid var(--line);
+  }
+</style>
