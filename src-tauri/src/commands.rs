@@ -87,8 +87,10 @@ commands! {
 
         // Links
         links_overview() -> enrich::LinksOverview = enrich::overview;
+        link_checklist(request: enrich::ChecklistRequest) -> enrich::LinkChecklist = enrich::checklist;
         live_preview() -> enrich::LivePreview = enrich::live_preview;
         set_live(request: enrich::LiveSwitch) -> enrich::LiveSwitch = enrich::set_live;
+        set_link_statuses(request: enrich::LinkStatusesRequest) -> () = enrich::set_statuses;
         link(request: enrich::LinkRequest) -> review::Outcome = |vault, request| enrich::link(vault, request, review::Author::Person);
         amend_links(request: enrich::AmendLinksRequest) -> review::Outcome = enrich::amend_links;
 

@@ -1,3 +1,7 @@
+use bib_core::{
+    Home, Vault,
+    enrich::{self, LinkStatusesRequest},
+};
 use bib_text::page::Page;
 use serde_json::Value;
 
@@ -55,6 +59,28 @@ fn only_ordinary_pages_are_eligible() {
     vault.write("listed.md", page("Listed", "status: [draft]\n", ""));
     assert_eq!(texts(&vault.bib(&["enrich"])["pages"], "page"), ["current.md", "entities/claude.md"]);
     assert_eq!(vault.error(&["enrich", "copy.md"])["error"]["why"], "mirror");
+}
+
+#[test]
+fn accepting_a_status_keeps_the_rest_of_the_settings_and_is_undone() {
+    for (before, after) in [
+        ("# Ours\n[links]\nstatuses = ['active'] # why\n", "# Ours\n[links]\nstatuses = [\"draft\"] # why\n"),
+        ("exclude = ['x']\r\n", "exclude = ['x']\r\n\r\n[links]\r\nstatuses = [\"draft\"]\r\n"),
+    ] {
+        let scratch = garden();
+        scratch.write("bibliotecario.toml", before);
+        scratch.write("bread.md", page("Bread", "status: draft\n", ""));
+        scratch.write("taxes.md", page("Taxes", "status: Draft\n", ""));
+        let vault = Vault::open(&Home::at(&scratch.home()), &scratch.root()).unwrap();
+        let statuses = enrich::overview(&vault).unwrap().statuses;
+        let counts = statuses.iter().map(|it| (it.status.as_str(), it.pages, it.accepted));
+        assert_eq!(Vec::from_iter(counts), [("draft", 5, false), ("active", 0, true)]);
+        enrich::set_statuses(&vault, LinkStatusesRequest { accepted: vec!["draft".to_owned()] }).unwrap();
+        assert_eq!(scratch.read("bibliotecario.toml"), after);
+        assert_eq!(enrich::overview(&vault).unwrap().pages.len(), 6);
+        scratch.bib(&["undo"]);
+        assert_eq!(scratch.read("bibliotecario.toml"), before);
+    }
 }
 
 #[test]

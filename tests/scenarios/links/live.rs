@@ -36,7 +36,7 @@ fn live_writes_what_was_previewed_and_leaves_the_rest_to_a_person() {
     vault.bib(&["link", "dibaba", "--add", "gubaba"]);
     let preview = vault.bib(&["live"]);
     assert_eq!(texts(&preview["held"], "page"), ["bababa.md", "cebaba.md"]);
-    assert_eq!(preview["held"][0]["waiting"]["flags"][0], "front_matter_added");
+    assert_eq!(texts(&preview["held"], "why"), ["flagged", "on_request"]);
 
     let before = vault.snapshot();
     vault.bib(&["enrich", "--live"]);
@@ -48,6 +48,35 @@ fn live_writes_what_was_previewed_and_leaves_the_rest_to_a_person() {
         .collect();
     assert_eq!(changed, texts(&preview["written"], "page"));
     assert!(vault.read("dibaba.md").ends_with("- [[fobaba]]\n- [[gubaba]]\n"));
+}
+
+#[test]
+fn with_no_model_the_preview_is_all_that_a_live_run_writes() {
+    let vault = pairs(6);
+    vault.write("bababa.md", "Sow it beside cebaba, since cebaba gives shade.\n");
+    vault.bib(&["enrich", "--limit", "2"]);
+    let preview = vault.bib(&["live"]);
+    assert_eq!((texts(&preview["held"], "page"), &preview["unseen"]), (vec!["bababa.md"], &0.into()));
+    let run = vault.bib(&["enrich", "--live"]);
+    let written = run["pages"].as_array().unwrap().iter().filter(|it| it["state"] == "written");
+    let foreseen = preview["written"].as_array().unwrap().iter().map(|it| (&it["page"], &it["links"]));
+    assert_eq!(Vec::from_iter(written.map(|it| (&it["page"], &it["related"]))), Vec::from_iter(foreseen));
+    assert_eq!(in_state(&run, "written"), 5);
+}
+
+#[test]
+fn a_live_run_says_that_a_full_queue_kept_it_from_pages_that_would_be_flagged() {
+    let vault = crate::vault(&[]);
+    for number in 0..54 {
+        let other = coined(number ^ 1);
+        vault.write(
+            &format!("{}.md", coined(number)),
+            format!("Sow it beside {other}, since {other} gives shade.\n"),
+        );
+    }
+    let run = vault.bib(&["enrich", "--live"]);
+    assert_eq!((in_state(&run, "proposed"), in_state(&run, "not_reached")), (50, 4));
+    assert_eq!(run["stopped"]["why"], "queue_full");
 }
 
 #[test]

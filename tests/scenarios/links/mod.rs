@@ -1,5 +1,6 @@
 //! Suggesting and writing links.
 
+mod checklist;
 mod front_matter;
 mod live;
 mod model;

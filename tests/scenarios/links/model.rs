@@ -27,7 +27,7 @@ fn pages_share_calls_and_live_reuses_their_answers() {
     let dry = vault.bib(&["enrich"]);
     assert_eq!((in_state(&dry, "proposed"), model.requests().len()), (12, 3));
     assert_eq!(dry["pages"][0]["related"][0], "cebaba.md");
-    assert_eq!(vault.bib(&["live"])["written"][0]["waiting"]["author"]["by"], "model");
+    assert_eq!(vault.bib(&["live"])["written"][0]["author"]["by"], "model");
     assert_eq!((in_state(&vault.bib(&["enrich", "--live"]), "written"), model.requests().len()), (12, 3));
 }
 

@@ -36,6 +36,16 @@ fn a_link_can_be_unticked_for_good_and_another_added() {
 }
 
 #[test]
+fn ticks_hold_even_if_they_leave_the_links_of_a_rejected_proposal() {
+    let vault = garden();
+    decide(&vault, "reject", &vault.bib(&["link", "watering.md", "hose"]));
+    suggested(&vault);
+    let outcome = vault.bib(&["link", "watering.md", "--add", "hose", "--untick", "weir", "cistern"]);
+    assert_eq!((&outcome["should_propose"], waiting(&vault).len()), (&json!(true), 1));
+    assert_eq!(suggested(&vault)["related"], json!(["hose.md"]));
+}
+
+#[test]
 fn a_waiting_link_still_reaches_its_page_when_a_namesake_appears() {
     let vault = crate::vault(&[("page.md", "---\n---\nText.\n"), ("river/weir.md", "A dam.\n")]);
     let outcome = vault.bib(&["link", "page.md", "river/weir.md"]);

@@ -62,8 +62,10 @@ export const commands = {
 	mirrorDismiss: (request: DismissRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_dismiss", { request }),
 	mirrorResolve: () => __TAURI_INVOKE<LockResolution_Serialize>("mirror_resolve"),
 	linksOverview: () => __TAURI_INVOKE<LinksOverview_Serialize>("links_overview"),
+	linkChecklist: (request: ChecklistRequest) => __TAURI_INVOKE<LinkChecklist_Serialize>("link_checklist", { request }),
 	livePreview: () => __TAURI_INVOKE<LivePreview_Serialize>("live_preview"),
 	setLive: (request: LiveSwitch) => __TAURI_INVOKE<LiveSwitch>("set_live", { request }),
+	setLinkStatuses: (request: LinkStatusesRequest) => __TAURI_INVOKE<null>("set_link_statuses", { request }),
 	link: (request: LinkRequest) => __TAURI_INVOKE<Outcome_Serialize>("link", { request }),
 	amendLinks: (request: AmendLinksRequest_Deserialize) => __TAURI_INVOKE<Outcome_Serialize>("amend_links", { request }),
 	lint: (request: LintRequest_Deserialize) => __TAURI_INVOKE<LintReport_Serialize>("lint", { request }),
@@ -528,6 +530,11 @@ export type Changes = {
 	records: boolean,
 	/**  The user's settings. */
 	settings: boolean,
+};
+
+export type ChecklistRequest = {
+	page: string,
+	direction: LinkDirection,
 };
 
 /**  The person's decisions on single edits, by their numbers from 0. Any edit not named is accepted. */
@@ -1025,6 +1032,11 @@ export type FrontMatterFault = "unclosed" | ({ syntax: {
 
 export type GitError = { code: "not_a_repository"; path: string } | { code: "unknown_revision"; path: string; revision: string } | { code: "repository_unreadable"; path: string; cause: string };
 
+export type HeldLinks = {
+	page: VaultPath,
+	why: LinkHold,
+};
+
 export type History = History_Serialize;
 
 export type HistoryRequest = HistoryRequest_Deserialize;
@@ -1399,11 +1411,102 @@ export type LinkCandidate = {
 	reasons: LinkReason[],
 };
 
+export type LinkChecklist = LinkChecklist_Serialize;
+
+export type LinkChecklist_Deserialize = {
+	page: VaultPath,
+	direction: LinkDirection,
+	title: string,
+	/**  Its first sentences, without markup. */
+	opening: string,
+	/**  The entries of its `related`, as written. */
+	related: string[],
+	/**  The ticked ones, then the others, best first. */
+	choices: LinkChoice_Deserialize[],
+	/**  The proposals that hold the ticked links: the page's own, or one for each page that would link to it. */
+	previews: Preview_Deserialize[],
+};
+
+export type LinkChecklist_Serialize = {
+	page: VaultPath,
+	direction: LinkDirection,
+	title: string,
+	/**  Its first sentences, without markup. */
+	opening: string,
+	/**  The entries of its `related`, as written. */
+	related: string[],
+	/**  The ticked ones, then the others, best first. */
+	choices: LinkChoice_Serialize[],
+	/**  The proposals that hold the ticked links: the page's own, or one for each page that would link to it. */
+	previews: Preview_Serialize[],
+};
+
+export type LinkChoice = LinkChoice_Serialize;
+
+export type LinkChoice_Deserialize = {
+	/**  The page at the link's other end. */
+	page: VaultPath,
+	title: string,
+	opening: string,
+	/**  Null if the ranker finds nothing in common. */
+	score?: number | null,
+	/**  Enrichment with no model would propose it, had nobody turned it down. */
+	confident: boolean,
+	reasons: LinkReason[],
+	evidence: LinkEvidence_Deserialize,
+	tick: LinkTick,
+};
+
+export type LinkChoice_Serialize = {
+	/**  The page at the link's other end. */
+	page: VaultPath,
+	title: string,
+	opening: string,
+	/**  Null if the ranker finds nothing in common. */
+	score: number | null,
+	/**  Enrichment with no model would propose it, had nobody turned it down. */
+	confident: boolean,
+	reasons: LinkReason[],
+	evidence: LinkEvidence_Serialize,
+	tick: LinkTick,
+};
+
 export type LinkDirection = 
 /**  The pages that it should link to. */
 "from" | 
 /**  The pages that should link to it, as to an orphan. */
 "to";
+
+export type LinkEvidence = LinkEvidence_Serialize;
+
+export type LinkEvidence_Deserialize = {
+	/**  Where the page that would hold the link first names its target. */
+	mention?: Excerpt | null,
+	/**  Where the target first names that page. */
+	mention_back?: Excerpt | null,
+	/**  The similar pages that link to the target. */
+	similar_pages: VaultPath[],
+	/**  Pages that link to both. */
+	citing_pages: VaultPath[],
+};
+
+export type LinkEvidence_Serialize = {
+	/**  Where the page that would hold the link first names its target. */
+	mention: Excerpt | null,
+	/**  Where the target first names that page. */
+	mention_back: Excerpt | null,
+	/**  The similar pages that link to the target. */
+	similar_pages: VaultPath[],
+	/**  Pages that link to both. */
+	citing_pages: VaultPath[],
+};
+
+/**  Why a live run leaves links to a person. */
+export type LinkHold = "flagged" | 
+/**  One of them was written once, and then undone or deleted. */
+"taken_out" | 
+/**  They were asked for by name, or are more links for a page that has some. */
+"on_request";
 
 export type LinkIneligibility = "invalid_front_matter" | "status" | "mirror" | "template" | "project_file" | "agent_instructions" | "plugin_file" | "skipped";
 
@@ -1415,16 +1518,14 @@ export type LinkPage_Deserialize = {
 	page: VaultPath,
 	title: string,
 	links: number,
-	backlinks: number,
-	waiting?: WaitingLinks | null,
+	waiting?: WaitingLinks_Deserialize | null,
 };
 
 export type LinkPage_Serialize = {
 	page: VaultPath,
 	title: string,
 	links: number,
-	backlinks: number,
-	waiting: WaitingLinks | null,
+	waiting: WaitingLinks_Serialize | null,
 };
 
 export type LinkReason = 
@@ -1462,6 +1563,17 @@ export type LinkSpelling_Serialize = {
 	labelled: boolean,
 };
 
+export type LinkStatus = {
+	status: string,
+	/**  How many pages have it, of those that nothing else bars. */
+	pages: number,
+	accepted: boolean,
+};
+
+export type LinkStatusesRequest = {
+	accepted: string[],
+};
+
 export type LinkStyle = LinkStyle_Serialize;
 
 export type LinkStyle_Deserialize = {
@@ -1479,6 +1591,14 @@ export type LinkStyle_Serialize = {
 	/**  The title of a new "See also" section. `None` leaves the text alone. */
 	see_also: string | null,
 };
+
+export type LinkTick = 
+/**  It waits, chosen by the ranker or a model. */
+"suggested" | 
+/**  It waits, because it was asked for. */
+"named" | "open" | 
+/**  It was unticked or rejected, so no run suggests it. */
+"turned_down";
 
 export type LinksCause = LinksCause_Serialize;
 
@@ -1510,15 +1630,15 @@ export type LinksOverview_Deserialize = {
 	live: boolean,
 	/**  The model that chooses links; null if the ranker alone does. */
 	model?: string | null,
-	/**  The pages whose `related` is empty, in the order of a run, after any other page that has links waiting. */
+	/**  The pages whose `related` is empty: those with links waiting, then the rest in the order of a run. */
 	pages: LinkPage_Deserialize[],
-	/**  Pages that could get more links, on request. */
+	/**  Pages that could get more links on request, in the same order. */
 	linked: LinkPage_Deserialize[],
 	/**  Pages that nothing links to, and that could be suggested. */
 	orphans: LinkPage_Deserialize[],
-	/**  Pages left out only for their `status`, and the values that would let them in. */
+	/**  Pages left out only for their `status`. */
 	other_status: number,
-	statuses: string[],
+	statuses: LinkStatus[],
 	waiting: number,
 	/**  A dry run stops at this many waiting proposals. It is also the limit for "Suggest more". */
 	queue_limit: number,
@@ -1528,15 +1648,15 @@ export type LinksOverview_Serialize = {
 	live: boolean,
 	/**  The model that chooses links; null if the ranker alone does. */
 	model: string | null,
-	/**  The pages whose `related` is empty, in the order of a run, after any other page that has links waiting. */
+	/**  The pages whose `related` is empty: those with links waiting, then the rest in the order of a run. */
 	pages: LinkPage_Serialize[],
-	/**  Pages that could get more links, on request. */
+	/**  Pages that could get more links on request, in the same order. */
 	linked: LinkPage_Serialize[],
 	/**  Pages that nothing links to, and that could be suggested. */
 	orphans: LinkPage_Serialize[],
-	/**  Pages left out only for their `status`, and the values that would let them in. */
+	/**  Pages left out only for their `status`. */
 	other_status: number,
-	statuses: string[],
+	statuses: LinkStatus[],
 	waiting: number,
 	/**  A dry run stops at this many waiting proposals. It is also the limit for "Suggest more". */
 	queue_limit: number,
@@ -1789,37 +1909,43 @@ export type ListStyle_Serialize = {
 	quote: string | null,
 };
 
-/**  What a switch to live would lead to. */
+/**  What the next live run would do. */
 export type LivePreview = LivePreview_Serialize;
 
-/**  What a switch to live would lead to. */
+/**  What the next live run would do. */
 export type LivePreview_Deserialize = {
 	live: boolean,
-	/**  The proposals that the next live run writes, as they stand. */
-	written: LinkPage_Deserialize[],
-	/**  Those that go on waiting for a person: flagged, once undone, or asked for by name. */
-	held: LinkPage_Deserialize[],
-	/**  Eligible pages with no proposal. A live run writes what it finds for them without showing it first. */
+	/**  The proposals that wait, as they stand. With no model, also what the ranker finds for the other pages. */
+	written: LiveWrite[],
+	/**  What would wait for a person. */
+	held: HeldLinks[],
+	/**  Pages that a model has yet to choose for. A live run writes its picks without showing them first. */
 	unseen: number,
-	/**  The model that would choose for those, with about what it would cost; null if the ranker alone would. */
+	/**  That model, with about what it would cost; null if the ranker alone chooses. */
 	model?: CostEstimate_Deserialize | null,
 };
 
-/**  What a switch to live would lead to. */
+/**  What the next live run would do. */
 export type LivePreview_Serialize = {
 	live: boolean,
-	/**  The proposals that the next live run writes, as they stand. */
-	written: LinkPage_Serialize[],
-	/**  Those that go on waiting for a person: flagged, once undone, or asked for by name. */
-	held: LinkPage_Serialize[],
-	/**  Eligible pages with no proposal. A live run writes what it finds for them without showing it first. */
+	/**  The proposals that wait, as they stand. With no model, also what the ranker finds for the other pages. */
+	written: LiveWrite[],
+	/**  What would wait for a person. */
+	held: HeldLinks[],
+	/**  Pages that a model has yet to choose for. A live run writes its picks without showing them first. */
 	unseen: number,
-	/**  The model that would choose for those, with about what it would cost; null if the ranker alone would. */
+	/**  That model, with about what it would cost; null if the ranker alone chooses. */
 	model: CostEstimate_Serialize | null,
 };
 
 export type LiveSwitch = {
 	live: boolean,
+};
+
+export type LiveWrite = {
+	page: VaultPath,
+	links: VaultPath[],
+	author: Author,
 };
 
 export type LockResolution = LockResolution_Serialize;
@@ -2861,8 +2987,9 @@ export type ProposalState = "waiting" | "applied" | "rejected" |
 export type ProposedLink = {
 	page: VaultPath,
 	title: string,
-	/**  None for a link that was asked for by name. */
 	reasons: LinkReason[],
+	/**  It was asked for by name: neither the ranker nor a model chose it. */
+	named: boolean,
 };
 
 export type Provider = 
@@ -3532,14 +3659,20 @@ export type VaultStatus_Serialize = {
 	spend: Spend_Serialize,
 };
 
-export type WaitingLinks = {
-	proposal_id: number,
-	links: ProposedLink[],
-	/**  Whether a model, the ranker or a person chose them. */
-	author: Author,
-	flags: FlagKind[],
-	/**  A live run would write it without asking. */
-	written_if_live: boolean,
+export type WaitingLinks = WaitingLinks_Serialize;
+
+export type WaitingLinks_Deserialize = {
+	/**  Those of the pages that it would link to or, for an orphan, that would link to it. There are none if a model's reply was cut off. */
+	titles: string[],
+	/**  Why a live run would not write it. */
+	hold?: LinkHold | null,
+};
+
+export type WaitingLinks_Serialize = {
+	/**  Those of the pages that it would link to or, for an orphan, that would link to it. There are none if a model's reply was cut off. */
+	titles: string[],
+	/**  Why a live run would not write it. */
+	hold: LinkHold | null,
 };
 
 export type WikiError = { code: "no_such_page"; page: string } | { code: "page_unreadable"; page: string; fault: PageFault } | { code: "wiki_folder_missing"; folder: string } | { code: "no_such_section"; page: string; section: string } | { code: "not_an_image"; path: string };

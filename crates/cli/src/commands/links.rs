@@ -4,7 +4,7 @@ use bib_core::{
     Result,
     enrich::{
         self, AmendLinksRequest, CANDIDATES, EnrichRequest, EnrichScope, EnrichState, EnrichStop, Enrichment,
-        LinkDirection, LinkPage, LinkRequest, LivePreview, LiveSwitch, QUEUE_LIMIT, RelatedPages,
+        LinkDirection, LinkRequest, LivePreview, LiveSwitch, LiveWrite, QUEUE_LIMIT, RelatedPages,
         RelatedRequest,
     },
     review::Author,
@@ -231,29 +231,27 @@ fn show_live(screen: &mut Screen, preview: &LivePreview) {
     } else {
         screen.line("Dry run: links are only proposed. `bib live on` switches.");
     }
-    let row = |page: &LinkPage| {
-        let waiting = page.waiting.as_ref()?;
-        let chooser = match &waiting.author {
-            Author::Model { model, .. } => model.clone(),
-            _ => "the ranker".to_owned(),
+    let row = |write: &LiveWrite| {
+        let chooser = match &write.author {
+            Author::Model { model, .. } => model,
+            _ => "the ranker",
         };
-        Some([page.page.to_string(), joined(waiting.links.iter().map(|link| &link.page), ", "), chooser])
+        [write.page.to_string(), joined(&write.links, ", "), chooser.to_owned()]
     };
     if !preview.written.is_empty() {
         screen
             .line("\nA live run would write:")
-            .table(["Page", "Links", "Chosen by"], preview.written.iter().filter_map(row));
+            .table(["Page", "Links", "Chosen by"], preview.written.iter().map(row));
     }
     if !preview.held.is_empty() {
-        screen.line(format!("{} would go on waiting for you.", count(preview.held.len(), "proposal")));
+        screen.line(format!("The links of {} would wait for you.", count(preview.held.len(), "page")));
     }
-    if preview.unseen > 0 {
-        let chooser = preview.model.as_ref().map_or("the ranker", |estimate| &estimate.model);
-        let cost = preview.model.as_ref().and_then(|estimate| estimate.cost_usd);
-        let cost = cost.map(|usd| format!(", for about {}", dollars(usd))).unwrap_or_default();
+    if let Some(estimate) = preview.model.as_ref().filter(|_| preview.unseen > 0) {
+        let cost = estimate.cost_usd.map(|usd| format!(", for about {}", dollars(usd))).unwrap_or_default();
         screen.line(format!(
-            "For {} with no proposal, {chooser} would choose{cost}.",
-            count(preview.unseen, "page")
+            "For {} with no proposal, {} would choose{cost}.",
+            count(preview.unseen, "page"),
+            estimate.model
         ));
     }
 }

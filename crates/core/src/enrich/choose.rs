@@ -91,11 +91,14 @@ pub fn ask(vault: &Vault, questions: &[&Question]) -> Ask {
     }
 }
 
-/// The start of a page's text, after its title.
-fn opening(text: &str, length: usize) -> String {
+/// A page's text without its front matter and title.
+pub fn after_title(text: &str) -> &str {
     let body = text[FrontMatter::parse(text).1..].trim_start();
-    let body = if body.starts_with("# ") { body.split_once('\n').map_or("", |(_, rest)| rest) } else { body };
-    shortened(body, length)
+    if body.starts_with("# ") { body.split_once('\n').map_or("", |(_, rest)| rest) } else { body }
+}
+
+fn opening(text: &str, length: usize) -> String {
+    shortened(after_title(text), length)
 }
 
 /// Secrets are masked before the cut, since half of one is no longer recognised.

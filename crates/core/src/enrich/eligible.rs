@@ -101,7 +101,7 @@ impl Rules {
     }
 }
 
-fn statuses(page: &Page) -> Vec<&str> {
+pub fn statuses(page: &Page) -> Vec<&str> {
     page.property("status").map(|status| status.value.texts()).unwrap_or_default()
 }
 

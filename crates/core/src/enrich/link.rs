@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     Result, Vault,
-    review::{Author, Outcome},
+    cause::ProposalKind,
+    review::{self, Author, Outcome, Standing, Submitted},
     wiki::{self, PageId, Wiki},
 };
 
@@ -67,7 +68,13 @@ pub fn amend_links(vault: &Vault, request: AmendLinksRequest) -> Result<Outcome>
         }
     }
     cause.links.retain(|link| !unticked.contains(&link.page));
-    let outcome = proposer.submit(cause, author)?.outcome;
+    let Submitted { standing, mut outcome, .. } = proposer.submit(cause.clone(), author.clone())?;
+    // The person has just ticked these very links, which overrules their earlier rejection.
+    if let (Standing::RejectedBefore, Some(rejected)) = (standing, outcome.proposal_id) {
+        review::withdraw(vault, ProposalKind::Links, &page.path)?;
+        review::reopen(vault, rejected)?;
+        outcome = proposer.submit(cause, author)?.outcome;
+    }
     memory::set_ticks(vault, &page.path, &added, &unticked)?;
     Ok(outcome)
 }
@@ -91,6 +98,7 @@ fn add(wiki: &Wiki, page: PageId, named: &[String], links: &mut Vec<ProposedLink
                 page: target.path.clone(),
                 title: target.title().to_owned(),
                 reasons: Vec::new(),
+                named: true,
             });
         }
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use bib_text::VaultPath;
 use rusqlite::OptionalExtension;
+use serde::Serialize;
 
 use super::LinksCause;
 use crate::{
@@ -73,6 +74,17 @@ pub fn set_ticks(
     })
 }
 
+/// Why a live run leaves links to a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case")]
+pub enum LinkHold {
+    Flagged,
+    /// One of them was written once, and then undone or deleted.
+    TakenOut,
+    /// They were asked for by name, or are more links for a page that has some.
+    OnRequest,
+}
+
 /// Links that were written once, as page and target. If one is suggested again, somebody took it out, by an
 /// undo or by hand, and only a person may put it back.
 pub struct Written(HashSet<(VaultPath, VaultPath)>);
@@ -92,8 +104,21 @@ impl Written {
 
     /// Whether a live run may write these links, if their proposal has no flag and was not itself undone.
     pub fn allows(&self, cause: &LinksCause) -> bool {
-        cause.suggested
-            && !cause.links.iter().any(|link| self.0.contains(&(cause.page.clone(), link.page.clone())))
+        cause.suggested && !self.had_any(&cause.page, &cause.targets())
+    }
+
+    pub fn had_any(&self, page: &VaultPath, targets: &[VaultPath]) -> bool {
+        targets.iter().any(|target| self.0.contains(&(page.clone(), target.clone())))
+    }
+
+    /// Why a live run over the pages with no `related` would not write this proposal.
+    pub fn hold(&self, cause: &LinksCause, proposal: &Proposal) -> Option<LinkHold> {
+        let holds = [
+            (!proposal.flags().is_empty(), LinkHold::Flagged),
+            (proposal.undone || self.had_any(&cause.page, &cause.targets()), LinkHold::TakenOut),
+            (!cause.suggested || !cause.first_links, LinkHold::OnRequest),
+        ];
+        holds.into_iter().find_map(|(applies, hold)| applies.then_some(hold))
     }
 }
 

@@ -1,31 +1,35 @@
 //! Suggesting `related` links.
 
+mod checklist;
 mod choose;
 mod eligible;
 mod link;
+mod live;
 mod memory;
 mod overview;
 mod proposal;
 mod rank;
 mod related;
 mod run;
+mod statuses;
 
 use bib_text::{VaultPath, related::list::ListFault};
 
 pub use self::{
+    checklist::{ChecklistRequest, LinkChecklist, LinkChoice, LinkTick, checklist},
     choose::DroppedPick,
     link::{AmendLinksRequest, LinkRequest, amend_links, link},
-    overview::{
-        LinkPage, LinksOverview, LivePreview, LiveSwitch, WaitingLinks, is_live, live_preview, overview,
-        set_live,
-    },
+    live::{HeldLinks, LivePreview, LiveSwitch, LiveWrite, is_live, live_preview, set_live},
+    memory::LinkHold,
+    overview::{LinkPage, LinksOverview, WaitingLinks, overview},
     proposal::{LinksCause, ProposedLink},
-    rank::{FixedWeights, LinkReason, fit_fixed_weights},
+    rank::{FixedWeights, LinkEvidence, LinkReason, fit_fixed_weights},
     related::{LinkCandidate, LinkDirection, RankedPage, RelatedPages, RelatedRequest, related},
     run::{
         EnrichRequest, EnrichScope, EnrichState, EnrichStop, EnrichedPage, Enrichment, QUEUE_LIMIT, enrich,
         enrich_approved,
     },
+    statuses::{LinkStatus, LinkStatusesRequest, set_statuses},
 };
 
 /// The most links that are suggested for a page at once.

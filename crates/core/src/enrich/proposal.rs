@@ -35,13 +35,14 @@ pub struct LinksCause {
 pub struct ProposedLink {
     pub page: VaultPath,
     pub title: String,
-    /// None for a link that was asked for by name.
     pub reasons: Vec<LinkReason>,
+    /// It was asked for by name: neither the ranker nor a model chose it.
+    pub named: bool,
 }
 
 impl From<LinkCandidate> for ProposedLink {
     fn from(LinkCandidate { page, title, reasons, .. }: LinkCandidate) -> Self {
-        Self { page, title, reasons }
+        Self { page, title, reasons, named: false }
     }
 }
 
@@ -78,9 +79,8 @@ impl Origin for LinksCause {
         let parsed = |path: &VaultPath| vault.read(path).ok().map(|text| Page::parse(&text));
         let Some(page) = parsed(&self.page) else { return Ok(false) };
         let is_due = || rules.bars(&self.page, &page).is_none() && !(self.first_links && page.has_related());
-        let stands = |link: &ProposedLink| {
-            parsed(&link.page).is_some_and(|it| link.reasons.is_empty() || !rules.is_retired(&it))
-        };
+        let stands =
+            |link: &ProposedLink| parsed(&link.page).is_some_and(|it| link.named || !rules.is_retired(&it));
         Ok((!self.suggested || is_due()) && self.links.iter().all(stands))
     }
 

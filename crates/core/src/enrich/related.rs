@@ -21,7 +21,9 @@ use crate::{
 /// A link is proposed with no model when it is at least this likely.
 const CONFIDENT: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, specta::Type, schemars::JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type, schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum LinkDirection {
     /// The pages that it should link to.
@@ -29,6 +31,16 @@ pub enum LinkDirection {
     From,
     /// The pages that should link to it, as to an orphan.
     To,
+}
+
+impl LinkDirection {
+    /// The page that would hold the link, and its target.
+    pub(super) fn ends<T>(self, page: T, other: T) -> (T, T) {
+        match self {
+            Self::From => (page, other),
+            Self::To => (other, page),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, specta::Type, schemars::JsonSchema)]
@@ -102,7 +114,7 @@ pub fn related(vault: &Vault, request: RelatedRequest, job: &Job) -> Result<Rela
 }
 
 pub struct Suggester {
-    ranker: Arc<Ranker>,
+    pub ranker: Arc<Ranker>,
     suggestible: Vec<bool>,
     pub refusals: HashMap<VaultPath, Refusals>,
 }
@@ -123,7 +135,8 @@ impl Suggester {
         each.map(|(page, ranked)| self.candidates(ranked, top, |target| (*page, target))).collect()
     }
 
-    fn sources(&self, target: PageId, top: usize, rules: &Rules) -> Vec<LinkCandidate> {
+    /// The `top` pages that should link to `target`.
+    pub fn sources(&self, target: PageId, top: usize, rules: &Rules) -> Vec<LinkCandidate> {
         let entry = |source: PageId| &self.ranker.wiki.pages()[source];
         let ranked = self
             .ranker

@@ -4,6 +4,7 @@
 //! turns those into a probability. It learns from pages that have links, seen as if they had none.
 
 mod corpus;
+mod evidence;
 mod graph;
 mod learn;
 mod names;
@@ -25,7 +26,7 @@ use self::{
     signals::{Signal, Signals},
     survey::{Prospect, Surveyor, View},
 };
-pub use self::{learn::FixedWeights, reasons::LinkReason};
+pub use self::{evidence::LinkEvidence, learn::FixedWeights, reasons::LinkReason};
 use crate::{
     Result, Vault,
     wiki::{self, Wiki},
@@ -35,6 +36,10 @@ use crate::{
 type PageId = u32;
 
 type Latest = Mutex<Option<Arc<Ranker>>>;
+
+/// Held while a ranker is trained, so that callers who come meanwhile wait for it and do not train their own.
+#[derive(Default)]
+struct Training(Mutex<()>);
 
 /// More lessons than this no longer improve the ranking.
 const MOST_LESSONS: usize = 400;
@@ -62,6 +67,8 @@ pub struct Ranker {
 impl Ranker {
     /// The ranker for `wiki`, which is remembered for as long as the vault gives that same wiki.
     pub fn of(vault: &Vault, wiki: &Arc<Wiki>) -> Arc<Self> {
+        let training = vault.memo::<Training>();
+        let _turn = training.0.lock().unwrap_or_else(PoisonError::into_inner);
         Self::remembered(vault, wiki).unwrap_or_else(|| {
             let ranker = Arc::new(Self::train(vault, Arc::clone(wiki)));
             *vault.memo::<Latest>().lock().unwrap_or_else(PoisonError::into_inner) =

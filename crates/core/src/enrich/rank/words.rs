@@ -1,5 +1,7 @@
 //! Words as the ranker compares them: hashed, without case, accents, a plural `s` or leading zeros.
 
+use std::ops::Range;
+
 use bib_text::fold;
 
 use super::sparse::Term;
@@ -82,6 +84,24 @@ pub fn of(text: &str) -> Vec<Word> {
     words
 }
 
+/// Where `text` first has the words of `name`.
+pub fn find(text: &str, name: &str) -> Option<Range<usize>> {
+    let (wanted, mut words, mut places) = (of(name), Vec::new(), Vec::new());
+    let are_same = |a: &Word, b: &Word| a.whole == b.whole;
+    for (at, word) in fold::words_at(text) {
+        let known = words.len();
+        read(word, false, &mut words);
+        places.resize(words.len(), at..at + word.len());
+        for end in (known + 1).max(wanted.len())..=words.len() {
+            let start = end - wanted.len();
+            if start < end && words[start..end].iter().zip(&wanted).all(|(a, b)| are_same(a, b)) {
+                return Some(places[start].start..places[end - 1].end);
+            }
+        }
+    }
+    None
+}
+
 /// A hash of the first word, of the first two, and so on.
 pub fn runs(words: &[Word]) -> impl Iterator<Item = u64> {
     words.iter().scan(START, |hash, word| {
@@ -133,5 +153,12 @@ mod tests {
             assert_eq!(key(typed), key("Jardín norte 2"), "{typed}");
         }
         assert_ne!(key("norte jardín 2"), key("Jardín norte 2"));
+    }
+
+    #[test]
+    fn a_name_is_found_as_the_text_spells_it() {
+        let text = "El jardín sur y los JARDÍN-nortes02, ambos.";
+        assert_eq!(find(text, "Jardin norte 2").map(|at| &text[at]), Some("JARDÍN-nortes02"));
+        assert_eq!((find(text, "norte sur"), find(text, "—")), (None, None));
     }
 }

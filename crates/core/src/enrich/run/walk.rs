@@ -120,7 +120,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn go(&mut self, start: usize) -> Result<()> {
-        let (mut suggester, mut ranked) = (None, HashMap::new());
+        let (mut suggester, mut ranked, mut passed_over) = (None, HashMap::new(), false);
         for place in start..self.pages.len() {
             if self.questions.len() >= self.room().min(ASKED_TOGETHER) {
                 self.ask()?;
@@ -139,6 +139,7 @@ impl<'a> Walk<'a> {
             }
             // Such a page's proposal is flagged, so even a live run would only queue it.
             if self.is_queue_full() && entry.page.front_matter == FrontMatter::Absent {
+                passed_over = true;
                 continue;
             }
             let suggester: &Suggester = match &mut suggester {
@@ -152,7 +153,11 @@ impl<'a> Walk<'a> {
             }
             self.suggest(place, ranked.remove(&place).unwrap_or_default(), suggester)?;
         }
-        self.ask()
+        self.ask()?;
+        if passed_over {
+            self.stop(self.pages.len(), EnrichStop::QueueFull);
+        }
+        Ok(())
     }
 
     fn entry(&self, place: usize) -> &'a WikiPage {
