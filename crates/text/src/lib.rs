@@ -15,3 +15,9 @@ pub mod revert;
 
 pub use edit::Edit;
 pub use path::VaultPath;
+
+/// How often a random test runs. `BIB_TEST_ROUNDS` multiplies it.
+#[cfg(test)]
+fn test_rounds(usual: u64) -> u64 {
+    std::env::var("BIB_TEST_ROUNDS").map_or(1, |times| times.parse().unwrap()) * usual
+}

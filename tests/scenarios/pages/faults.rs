@@ -84,6 +84,24 @@ fn a_page_that_cannot_be_read_is_a_finding_and_still_a_target() {
 }
 
 #[test]
+fn front_matter_past_a_limit_is_a_finding_that_names_it_and_the_text_is_still_read() {
+    let laughs: String = (1..30).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}, *k{0}]\n", n - 1)).collect();
+    let vault = vault(&[]);
+    for (name, yaml) in [
+        ("aliases", format!("k0: &k0 ha\n{laughs}")),
+        ("block", format!("a:\n{}b", "- ".repeat(100_000))),
+        ("flow", format!("a: {}{}", "[".repeat(100_000), "]".repeat(100_000))),
+        ("size", "# padding\n".repeat(30_000)),
+    ] {
+        vault.write(&format!("{name}.md"), format!("---\n{yaml}\n---\nlegible"));
+    }
+    let found = findings(&vault, "invalid-front-matter");
+    let faults: Vec<_> = found.as_array().unwrap().iter().map(|found| &found["problem"]["fault"]).collect();
+    assert_eq!(faults, ["too_many_aliases", "too_deep", "too_deep", "too_large"]);
+    assert_eq!(hits(&vault, "legible").len(), 4);
+}
+
+#[test]
 fn a_missing_wiki_folder_is_an_error_and_not_a_clean_result() {
     assert_eq!(
         vault(&[("bibliotecario.toml", "wiki = 'dosc'")]).error(&["lint"])["error"]["code"],

@@ -23,6 +23,8 @@ fn certain_fixes_are_proposals_that_converge_and_can_be_undone() {
     let fixes = vault.bib(&["lint", "--fix"]);
     assert_eq!(vault.read("a.md"), page);
     assert_eq!(each(&vault.bib(&["lint", "--fix"])["proposals"], "standing"), ["already_waiting"]);
+    let id = &each(&fixes["proposals"], "proposal_id")[0];
+    assert_eq!(each(&fixes["findings"], "proposal")[3..5], [id, "null"]);
     approve_all(&vault, &fixes);
     assert_eq!(
         vault.read("a.md"),
@@ -40,6 +42,16 @@ fn certain_fixes_are_proposals_that_converge_and_can_be_undone() {
     assert_eq!(each(&vault.bib(&["lint", "--fix"])["proposals"], "page"), [""; 0]);
     vault.bib(&["undo"]);
     assert_eq!(vault.read("a.md"), page);
+}
+
+#[test]
+fn neither_another_word_nor_the_page_itself_is_suggested() {
+    let vault = vault(&[
+        ("wiki/paper.md", "[[raw/paper]] [[link]] [[internal links]]"),
+        ("ink.md", ""),
+        ("external-links.md", ""),
+    ]);
+    assert_eq!(each(&findings(&vault, "broken-link"), "suggestions"), ["[]"; 3]);
 }
 
 #[test]

@@ -107,8 +107,7 @@ fn each_rule_finds_its_fault_and_nothing_else() {
 
 #[test]
 fn a_page_is_stale_from_a_later_commit_of_its_source_until_it_is_edited() {
-    let page =
-        "---\nsources:\n  - src/pump.rs:10\n  - \"[[notes]]\"\n  - src/old.rs\n  - A book, 1999\n---\n";
+    let page = "---\nsources:\n  - src/pump.rs:10\n  - \"[[notes]]\"\n  - src/old.rs (the first try)\n  - A book, 1999\n---\n";
     let vault =
         vault(&[("wiki/a.md", page), ("wiki/notes.md", "1"), ("src/pump.rs", "1"), ("src/old.rs", "1")]);
     let stale =
@@ -126,6 +125,30 @@ fn a_page_is_stale_from_a_later_commit_of_its_source_until_it_is_edited() {
     vault.write("wiki/notes.md", "2");
     vault.commit("Change a page together with its source");
     assert_eq!(stale(), [""; 0]);
+}
+
+#[test]
+fn a_folder_in_sources_stands_for_the_files_below_it() {
+    let page = "---\nsources: [src/pump/, src]\n---\n";
+    let vault = vault(&[("a.md", page), ("src/pump/deep/a.rs", "1"), ("src/pumps.rs", "1")]);
+    vault.commit("Start");
+    vault.write("src/pumps.rs", "2");
+    vault.commit("Change a neighbour");
+    assert_eq!(findings(&vault, "stale-page"), json!([]));
+    vault.write("src/pump/deep/a.rs", "2");
+    vault.commit("Prime the pump");
+    assert_eq!(findings(&vault, "stale-page")[0]["problem"]["source"], "src/pump/deep/a.rs");
+}
+
+#[test]
+fn findings_are_filtered_by_text_and_shown_among_their_lines() {
+    let vault = vault(&[("a.md", "- uno\r\n  - [[Limón]]\r\n\r\n[[pera]]\r\n")]);
+    let report = vault.bib(&["lint", "--matching", "limon", "-C", "2"]);
+    assert_eq!(each(&report["findings"], "target"), ["Limón"]);
+    let lines = report["findings"][0]["around"].as_array().unwrap().iter();
+    let lines: Vec<_> = lines.map(|line| each(&line["parts"], "text").join("|")).collect();
+    assert_eq!(lines, ["- uno", "  - |[[Limón]]", "", "[[pera]]"]);
+    assert_eq!(vault.run(&["lint", "--matching", "nothing"]).status, Some(1), "a filter passes no check");
 }
 
 #[test]
@@ -175,7 +198,7 @@ fn github_annotations_start_at_the_repository_and_escape_their_text() {
     let ran = vault.run(&["--vault", "docs", "lint", "--rule", "broken-link", "--format", "github"]);
     assert_eq!(
         ran.stdout,
-        "::error file=docs/a%2Cb.md,line=2,title=broken-link::\"100%25\" does not exist.\n"
+        "::error file=docs/a%2Cb.md,line=2,title=broken-link::\"100%25\" does not exist.\n1 finding in 1 page: 1 broken-link.\n"
     );
 }
 

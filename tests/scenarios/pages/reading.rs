@@ -36,10 +36,21 @@ fn a_view_has_resolved_links_properties_and_a_location() {
     );
     assert_eq!(
         view["properties"][0]["values"],
-        json!([{"text": "El riego", "page": "riego.md", "broken": false}, {"text": "nada", "page": null, "broken": true}])
+        json!([{"text": "El riego", "page": "riego.md", "external": false, "broken": false}, {"text": "nada", "page": null, "external": false, "broken": true}])
     );
     assert_eq!(view["properties"][1]["values"][0]["text"], "0070");
     assert!(view["location"]["obsidian_url"].as_str().unwrap().ends_with("el%20pozo.md"));
+}
+
+#[test]
+fn a_view_calls_broken_only_what_lint_does() {
+    let vault =
+        vault(&[("a.md", "---\nrelated: [[b]]\n---\n[x](src) [y](gone)"), ("b.md", ""), ("src/a.rs", "")]);
+    let view = vault.bib(&["page", "a", "--info"]);
+    let spans =
+        "<span class=\"outside\" data-target=\"src\">x</span> <span class=\"broken\" data-target=\"gone\">";
+    assert!(view["html"].as_str().unwrap().contains(spans), "{view}");
+    assert_eq!(each(&view["properties"][0]["values"], "page"), ["b.md"]);
 }
 
 #[test]

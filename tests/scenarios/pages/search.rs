@@ -44,7 +44,9 @@ fn a_hit_shows_its_line_with_the_words_marked() {
         (&hit["title"], &hit["snippet"]),
         (&json!("El pozo"), &json!("Doce metros. Da agua al JARDÍN."))
     );
-    assert_eq!(hit["excerpt"]["line"], 7);
+    assert_eq!([&hit["excerpt"]["line"], &hit["line"]], [7, 7]);
+    let named = &garden().bib(&["search", "jardin"])["hits"][0];
+    assert_eq!((&named["line"], &named["excerpt"]["line"]), (&json!(null), &json!(3)));
     assert_eq!(hit["excerpt"]["parts"][3], json!({"text": "JARDÍN", "marked": true}));
 }
 

@@ -72,7 +72,7 @@ export const commands = {
 	lintRules: () => __TAURI_INVOKE<LintRuleInfo[]>("lint_rules"),
 	setLintSeverity: (request: LintSeverityRequest) => __TAURI_INVOKE<LintRuleInfo[]>("set_lint_severity", { request }),
 	updateBaseline: (request: BaselineRequest_Deserialize) => __TAURI_INVOKE<BaselineSaved_Serialize>("update_baseline", { request }),
-	search: (request: SearchRequest_Deserialize) => __TAURI_INVOKE<SearchResults>("search", { request }),
+	search: (request: SearchRequest_Deserialize) => __TAURI_INVOKE<SearchResults_Serialize>("search", { request }),
 	pageView: (request: PageRequest) => __TAURI_INVOKE<PageView_Serialize>("page_view", { request }),
 	pageBacklinks: (request: BacklinksRequest_Deserialize) => __TAURI_INVOKE<Backlinks>("page_backlinks", { request }),
 	pageNeighbourhood: (request: NeighbourhoodRequest_Deserialize) => __TAURI_INVOKE<Neighbourhood_Serialize>("page_neighbourhood", { request }),
@@ -1673,6 +1673,8 @@ export type LintFinding_Deserialize = {
 	severity: LintSeverity,
 	page: string,
 	line: number,
+	/**  What tells it from other findings of its rule in its page: a target, a value or a title. It can be empty. */
+	subject: string,
 	message: string,
 	/**  For a link, its target as written, without label or `#part`. */
 	target?: string | null,
@@ -1683,7 +1685,11 @@ export type LintFinding_Deserialize = {
 	fixable: boolean,
 	/**  The baseline holds it. */
 	known: boolean,
+	/**  The proposal that waits to fix it. Looked up only for a request with `proposals`. */
+	proposal?: number | null,
 	context?: Excerpt | null,
+	/**  The lines around it, its own among them. */
+	around: Excerpt[],
 };
 
 export type LintFinding_Serialize = {
@@ -1693,6 +1699,8 @@ export type LintFinding_Serialize = {
 	severity: LintSeverity,
 	page: string,
 	line: number,
+	/**  What tells it from other findings of its rule in its page: a target, a value or a title. It can be empty. */
+	subject: string,
 	message: string,
 	/**  For a link, its target as written, without label or `#part`. */
 	target: string | null,
@@ -1703,7 +1711,11 @@ export type LintFinding_Serialize = {
 	fixable: boolean,
 	/**  The baseline holds it. */
 	known: boolean,
+	/**  The proposal that waits to fix it. Looked up only for a request with `proposals`. */
+	proposal: number | null,
 	context: Excerpt | null,
+	/**  The lines around it, its own among them. */
+	around: Excerpt[],
 };
 
 export type LintFixChoice = LintFixChoice_Serialize;
@@ -1802,6 +1814,8 @@ export type LintReport_Deserialize = {
 	/**  Each rule that ran. */
 	rules: LintTally[],
 	pages: number,
+	/**  How many new findings fail the check, listed or not. */
+	failing: number,
 	passed: boolean,
 };
 
@@ -1813,6 +1827,8 @@ export type LintReport_Serialize = {
 	/**  Each rule that ran. */
 	rules: LintTally[],
 	pages: number,
+	/**  How many new findings fail the check, listed or not. */
+	failing: number,
 	passed: boolean,
 };
 
@@ -1827,6 +1843,12 @@ export type LintRequest_Deserialize = {
 	include_known?: boolean,
 	/**  Give each finding the line that it is about. */
 	context?: boolean,
+	/**  Give each finding this many lines before and after its own as well, up to 20. */
+	around?: number,
+	/**  Say which findings have a fix waiting for review. */
+	proposals?: boolean,
+	/**  List only the findings whose page or subject holds this text, ignoring case and accents. */
+	matching?: string,
 	offset?: number,
 	/**  By default, all. */
 	limit?: number | null,
@@ -1843,6 +1865,12 @@ export type LintRequest_Serialize = {
 	include_known: boolean,
 	/**  Give each finding the line that it is about. */
 	context: boolean,
+	/**  Give each finding this many lines before and after its own as well, up to 20. */
+	around: number,
+	/**  Say which findings have a fix waiting for review. */
+	proposals: boolean,
+	/**  List only the findings whose page or subject holds this text, ignoring case and accents. */
+	matching: string,
 	offset: number,
 	/**  By default, all. */
 	limit: number | null,
@@ -2965,6 +2993,8 @@ export type PropertyValue_Deserialize = {
 	text: string,
 	/**  The page that it links to. */
 	page?: VaultPath | null,
+	/**  The value is a web or mail address. */
+	external: boolean,
 	/**  It is a link that leads to no file. */
 	broken: boolean,
 };
@@ -2974,6 +3004,8 @@ export type PropertyValue_Serialize = {
 	text: string,
 	/**  The page that it links to. */
 	page: VaultPath | null,
+	/**  The value is a web or mail address. */
+	external: boolean,
 	/**  It is a link that leads to no file. */
 	broken: boolean,
 };
@@ -3372,12 +3404,26 @@ export type SavedServer_Serialize = {
 	workspace: string | null,
 };
 
-export type SearchHit = {
+export type SearchHit = SearchHit_Serialize;
+
+export type SearchHit_Deserialize = {
 	page: VaultPath,
 	title: string,
 	snippet: string,
 	/**  The snippet with its line, and the words found marked. */
 	excerpt: Excerpt,
+	/**  Where to open the page: at the snippet, unless it was found by its name. */
+	line?: number | null,
+};
+
+export type SearchHit_Serialize = {
+	page: VaultPath,
+	title: string,
+	snippet: string,
+	/**  The snippet with its line, and the words found marked. */
+	excerpt: Excerpt,
+	/**  Where to open the page: at the snippet, unless it was found by its name. */
+	line: number | null,
 };
 
 export type SearchRequest = SearchRequest_Deserialize;
@@ -3410,9 +3456,18 @@ export type SearchRequest_Serialize = {
 	log_as: string | null,
 };
 
-export type SearchResults = {
+export type SearchResults = SearchResults_Serialize;
+
+export type SearchResults_Deserialize = {
 	/**  Best first. */
-	hits: SearchHit[],
+	hits: SearchHit_Deserialize[],
+	/**  How many there are without `offset` and `limit`. */
+	total: number,
+};
+
+export type SearchResults_Serialize = {
+	/**  Best first. */
+	hits: SearchHit_Serialize[],
 	/**  How many there are without `offset` and `limit`. */
 	total: number,
 };

@@ -75,7 +75,7 @@ pub fn update_baseline(vault: &Vault, request: BaselineRequest) -> Result<Baseli
     let found = super::run(vault, &*wiki::load(vault)?, &request.rules, &[])?;
     let found = found.iter().flat_map(|(_, _, findings)| findings);
     let mut accepted: Vec<Entry> =
-        found.map(|finding| (finding.rule, finding.page.clone(), finding.subject())).collect();
+        found.map(|finding| (finding.rule, finding.page.clone(), finding.subject.clone())).collect();
     let operation = review::command(vault, "Update the lint baseline", None, || {
         let before = vault.try_read(&path())?;
         let old = before.as_deref().unwrap_or_default();

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::{LintRule, LintSeverity};
 use crate::{
     clock::{self, Millis},
+    review::ProposalId,
     wiki::{Excerpt, PageFault, WikiPage},
 };
 
@@ -23,6 +24,8 @@ pub struct LintFinding {
     pub severity: LintSeverity,
     pub page: String,
     pub line: u32,
+    /// What tells it from other findings of its rule in its page: a target, a value or a title. It can be empty.
+    pub subject: String,
     pub message: String,
     /// For a link, its target as written, without label or `#part`.
     pub target: Option<String>,
@@ -33,7 +36,11 @@ pub struct LintFinding {
     pub fixable: bool,
     /// The baseline holds it.
     pub known: bool,
+    /// The proposal that waits to fix it. Looked up only for a request with `proposals`.
+    pub proposal: Option<ProposalId>,
     pub context: Option<Excerpt>,
+    /// The lines around it, its own among them.
+    pub around: Vec<Excerpt>,
     #[serde(skip)]
     pub(super) range: Option<Range<usize>>,
 }
@@ -151,30 +158,33 @@ impl Found {
 impl LintFinding {
     pub(super) fn new(rule: LintRule, severity: LintSeverity, found: Found) -> Self {
         let Found { page, line, range, target, problem, suggestions, certain } = found;
+        let subject = problem.subject(target.as_deref().unwrap_or_default());
         let mut finding = Self {
-            id: String::new(),
+            id: id(rule, &page, &subject),
             rule,
             severity,
             page,
             line,
+            subject,
             message: String::new(),
             target,
             problem,
             suggestions,
             fixable: certain,
             known: false,
+            proposal: None,
             context: None,
+            around: Vec::new(),
             range,
         };
-        finding.id = id(rule, &finding.page, &finding.subject());
         finding.message = finding.to_string();
         finding
     }
+}
 
-    /// What tells this finding from others of its rule in its page.
-    pub(super) fn subject(&self) -> String {
-        let target = self.target.as_deref().unwrap_or_default();
-        match &self.problem {
+impl LintProblem {
+    fn subject(&self, target: &str) -> String {
+        match self {
             LintProblem::NoSuchHeading { heading: part, .. }
             | LintProblem::NoSuchBlock { block: part, .. } => {
                 format!("{target}#{part}")

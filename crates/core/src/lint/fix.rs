@@ -7,7 +7,7 @@ use bib_text::{
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{LintError, LintFinding, LintLikeness, LintProblem, LintRule};
+use super::{LintError, LintFinding, LintLikeness, LintProblem, LintRule, finding};
 use crate::{
     Job, Result, Vault,
     cause::{Cause, ProposalKind},
@@ -150,6 +150,32 @@ fn withdraw_outdated(vault: &Vault, rules: &[LintRule], current: &[LintFixed]) -
     Ok(())
 }
 
+/// Gives each finding the waiting proposal that would fix it.
+pub(super) fn mark_waiting(vault: &Vault, findings: &mut [LintFinding]) -> Result<()> {
+    let mut waiting = HashMap::default();
+    for proposal in review::stored(vault, ProposalKind::Fix, ProposalState::Waiting)? {
+        if let Cause::Fix(FixCause { rule, page, repairs, .. }) = &proposal.draft.cause {
+            waiting.extend(
+                repairs.iter().map(|repair| (finding::id(*rule, page, &repair.subject()), proposal.id)),
+            );
+        }
+    }
+    for finding in findings {
+        finding.proposal = waiting.get(&finding.id).copied();
+    }
+    Ok(())
+}
+
+impl LintRepair {
+    /// That of the finding that this repairs.
+    fn subject(&self) -> String {
+        match self {
+            Self::Link { from, .. } | Self::Property { from, .. } => from.clone(),
+            Self::Heading { target, from, .. } => format!("{target}#{from}"),
+        }
+    }
+}
+
 /// `None` if `choice` is nothing that could fix the finding.
 fn repair(wiki: &Wiki, page: &WikiPage, finding: &LintFinding, choice: &str) -> Option<LintRepair> {
     let link = || {
@@ -235,14 +261,18 @@ impl FixCause {
         let links_to = |target: &str| by_target.get(target).into_iter().flatten();
         let mut replacements: Vec<Replacement> = Vec::new();
         for repair in &self.repairs {
+            // Each change to front matter is checked by parsing it, so none is worked out only to be dropped.
+            let room = review::EDIT_LIMIT.saturating_sub(replacements.len());
             match repair {
                 LintRepair::Link { from, markdown, to, keep_words, .. } => {
-                    let links = links_to(from).filter(|link| (link.kind == LinkKind::Markdown) == *markdown);
+                    let links = links_to(from)
+                        .filter(|link| (link.kind == LinkKind::Markdown) == *markdown)
+                        .take(room);
                     replacements
                         .extend(links.filter_map(|link| rewriter.target(link, to, *keep_words)).flatten());
                 }
                 LintRepair::Heading { target, from, to } => {
-                    let links = links_to(target).filter(|link| link.part.as_ref() == Some(from));
+                    let links = links_to(target).filter(|link| link.part.as_ref() == Some(from)).take(room);
                     replacements.extend(links.filter_map(|link| rewriter.part(link, &link.part_for(to))));
                 }
                 LintRepair::Property { key, from, to } => {

@@ -154,6 +154,8 @@ pub(super) fn is_slip(typed: &str, other: &str) -> bool {
     let set = |text: &str| text.chars().fold(0u64, |set, c| set | 1 << (c as u32 % 64));
     (set(typed) ^ set(other)).count_ones() as usize <= 2 * allowed
         && typed.len().abs_diff(other.len()) <= 4 * allowed
+        // Another first letter makes another word, more often than a slip: `link` and `ink`, `internal` and `external`.
+        && (typed.chars().next() == other.chars().next() || (allowed > 1 && strsim::osa_distance(typed, other) == 1))
         && digits(typed).eq(digits(other))
         && strsim::osa_distance(typed, other) <= allowed
 }

@@ -6,7 +6,7 @@ mod fix;
 mod meant;
 mod rules;
 
-use bib_text::{VaultPath, lines};
+use bib_text::{VaultPath, fold::fold, lines};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,8 @@ use crate::{
     Result, Vault,
     wiki::{self, Excerpt, Wiki},
 };
+
+const MOST_AROUND: usize = 20;
 
 #[derive(Clone, Debug, thiserror::Error, Serialize, specta::Type)]
 #[serde(tag = "code", rename_all = "snake_case")]
@@ -57,6 +59,12 @@ pub struct LintRequest {
     pub include_known: bool,
     /// Give each finding the line that it is about.
     pub context: bool,
+    /// Give each finding this many lines before and after its own as well, up to 20.
+    pub around: usize,
+    /// Say which findings have a fix waiting for review.
+    pub proposals: bool,
+    /// List only the findings whose page or subject holds this text, ignoring case and accents.
+    pub matching: String,
     pub offset: usize,
     /// By default, all.
     pub limit: Option<usize>,
@@ -71,6 +79,9 @@ impl Default for LintRequest {
             paths: Vec::new(),
             include_known: false,
             context: false,
+            around: 0,
+            proposals: false,
+            matching: String::new(),
             offset: 0,
             limit: None,
             fail_on: LintSeverity::Warning,
@@ -87,6 +98,8 @@ pub struct LintReport {
     /// Each rule that ran.
     pub rules: Vec<LintTally>,
     pub pages: usize,
+    /// How many new findings fail the check, listed or not.
+    pub failing: usize,
     pub passed: bool,
 }
 
@@ -110,26 +123,35 @@ pub fn lint(vault: &Vault, request: LintRequest) -> Result<LintReport> {
         total: 0,
         rules: Vec::new(),
         pages: wiki.pages().len(),
+        failing: 0,
         passed: true,
+    };
+    let wanted = fold(request.matching.trim());
+    let matches = |finding: &LintFinding| {
+        wanted.is_empty() || fold(&finding.page).contains(&wanted) || fold(&finding.subject).contains(&wanted)
     };
     for (rule, severity, mut findings) in run(vault, &wiki, &request.rules, &request.paths)? {
         baseline.mark_known(&mut findings);
         let known = findings.iter().filter(|finding| finding.known).count();
         let fails = request.fail_on != LintSeverity::Off && severity >= request.fail_on;
-        report.passed &= !fails || known == findings.len();
-        findings.retain(|finding| request.include_known || !finding.known);
+        report.failing += if fails { findings.len() - known } else { 0 };
+        findings.retain(|finding| (request.include_known || !finding.known) && matches(finding));
         let fixable = findings.iter().filter(|finding| finding.fixable).count();
         report.rules.push(LintTally { rule, severity, findings: findings.len(), fixable, known });
         report.findings.append(&mut findings);
     }
+    report.passed = report.failing == 0;
     report.total = report.findings.len();
     report.findings.drain(..request.offset.min(report.total));
     report.findings.truncate(request.limit.unwrap_or(usize::MAX));
-    if request.context {
+    if request.proposals {
+        fix::mark_waiting(vault, &mut report.findings)?;
+    }
+    if request.context || request.around > 0 {
         report
             .findings
             .par_chunk_by_mut(|a, b| a.page == b.page)
-            .for_each(|findings| add_context(vault, &wiki, findings));
+            .for_each(|findings| add_context(vault, &wiki, findings, request.around.min(MOST_AROUND)));
     }
     Ok(report)
 }
@@ -157,14 +179,24 @@ fn run(
 }
 
 /// `findings` are all in one page.
-fn add_context(vault: &Vault, wiki: &Wiki, findings: &mut [LintFinding]) {
+fn add_context(vault: &Vault, wiki: &Wiki, findings: &mut [LintFinding], around: usize) {
     let page = VaultPath::new(&findings[0].page).ok().and_then(|path| wiki.page(&path));
     let Some(text) = page.and_then(|page| page.text(vault)) else { return };
+    let lines = lines::split(&text);
     for finding in findings {
-        let line_start =
-            || lines::split(&text).iter().take(finding.line as usize - 1).map(|line| line.len()).sum();
+        let above = finding.line as usize - 1;
+        let line_start = || lines.iter().take(above).map(|line| line.len()).sum();
         let is_in_yaml = finding.rule == LintRule::InvalidFrontMatter;
         let mark = finding.range.clone().or_else(|| is_in_yaml.then(line_start).map(|start| start..start));
         finding.context = mark.and_then(|mark| Excerpt::of(&text, mark));
+        if around > 0 {
+            let first = above.saturating_sub(around);
+            let near = lines.iter().zip(1..).skip(first).take(above - first + around + 1);
+            let shown = |(line, number): (&&str, u32)| {
+                let own = finding.context.clone().filter(|own| own.line == number);
+                own.map_or_else(|| Excerpt::start_of(line, number), |own| own.indented(line))
+            };
+            finding.around = near.map(shown).collect();
+        }
     }
 }

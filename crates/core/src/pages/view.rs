@@ -5,10 +5,14 @@ use bib_text::{
     page::{FrontMatter, FrontMatterFault, Link, LinkPlace, Page, Property, Value},
     render::{self, Destination},
 };
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{PageLocation, locate};
-use crate::{Result, Vault, wiki};
+use crate::{
+    Result, Vault,
+    wiki::{self, GitHubView},
+};
 
 #[derive(Clone, Debug, Deserialize, specta::Type, schemars::JsonSchema)]
 pub struct PageRequest {
@@ -47,6 +51,8 @@ pub struct PropertyValue {
     pub text: String,
     /// The page that it links to.
     pub page: Option<VaultPath>,
+    /// The value is a web or mail address.
+    pub external: bool,
     /// It is a link that leads to no file.
     pub broken: bool,
 }
@@ -67,13 +73,19 @@ impl PageHeading {
     }
 }
 
+fn shown(link: &Link) -> String {
+    link.part.as_ref().map_or_else(|| link.path().into_owned(), |part| format!("{}#{part}", link.path()))
+}
+
 pub fn view(vault: &Vault, request: PageRequest) -> Result<PageView> {
     let wiki = wiki::load(vault)?;
     let id = wiki.named(&request.page)?;
     let path = &wiki.pages()[id].path;
     let text = vault.read(path)?;
     let page = Page::parse(&text);
+    let github = GitHubView::of(vault);
     let html = render::html(&text, |link| match wiki.resolver().resolve_link(path, link) {
+        None if github.resolves(path, link) => Destination::Outside,
         None => Destination::Nowhere,
         Some(file) => wiki.page(file).map_or(Destination::File(file), |target| Destination::Page {
             path: file,
@@ -87,14 +99,20 @@ pub fn view(vault: &Vault, request: PageRequest) -> Result<PageView> {
     let linked = |link: &Link, written: &str| {
         let file = wiki.resolver().resolve_link(path, link);
         let label = written.strip_suffix("]]").and_then(|inside| inside.split_once('|'));
-        let text = label.map_or_else(|| link.path().into_owned(), |(_, label)| label.to_owned());
+        // One value of `related` can hold several links, and the label is then another's.
+        let label = label.filter(|_| written.matches("]]").count() == 1);
+        let text = label.map_or_else(|| shown(link), |(_, label)| label.to_owned());
         PropertyValue {
             text,
             page: file.filter(|file| wiki.id(file).is_some()).cloned(),
-            broken: file.is_none(),
+            external: false,
+            broken: file.is_none() && !github.resolves(path, link),
         }
     };
-    let in_front_matter = &page.links[..page.links.partition_point(|link| link.place != LinkPlace::Body)];
+    let mut links_at: HashMap<_, Vec<_>> = HashMap::default();
+    for link in page.links.iter().filter(|link| link.place != LinkPlace::Body) {
+        links_at.entry(&link.range).or_default().push(link);
+    }
     let property = |Property { key, value, .. }: &Property| {
         let items = if let Value::List { items, .. } = &value.value {
             &items[..]
@@ -103,12 +121,12 @@ pub fn view(vault: &Vault, request: PageRequest) -> Result<PageView> {
         };
         let values = items.iter().filter(|item| !item.is_empty()).flat_map(|item| {
             let written = item.text().unwrap_or(&text[item.range.clone()]).trim();
-            let holds =
-                |link: &&Link| link.range.start <= item.range.start && item.range.end <= link.range.end;
-            let links: Vec<_> =
-                in_front_matter.iter().filter(holds).map(|link| linked(link, written)).collect();
+            // To YAML, an unquoted `[[link]]` is a whole list.
+            let held = links_at.get(&item.range).or_else(|| links_at.get(&value.range));
+            let links: Vec<_> = held.into_iter().flatten().map(|link| linked(link, written)).collect();
             if links.is_empty() {
-                vec![PropertyValue { text: written.to_owned(), page: None, broken: false }]
+                let external = render::is_web_address(written) && !written.contains(char::is_whitespace);
+                vec![PropertyValue { text: written.to_owned(), page: None, external, broken: false }]
             } else {
                 links
             }

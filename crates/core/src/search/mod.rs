@@ -55,6 +55,8 @@ pub struct SearchHit {
     pub snippet: String,
     /// The snippet with its line, and the words found marked.
     pub excerpt: Excerpt,
+    /// Where to open the page: at the snippet, unless it was found by its name.
+    pub line: Option<u32>,
 }
 
 pub fn search(vault: &Vault, request: SearchRequest) -> Result<SearchResults> {
@@ -76,7 +78,10 @@ pub fn search(vault: &Vault, request: SearchRequest) -> Result<SearchResults> {
     let hits = ranked.par_iter().skip(request.offset).take(request.limit).filter_map(|document| {
         let (page, text) = read(document)?;
         let excerpt = query.excerpt(&text);
-        Some(SearchHit { page, title: document.title.clone(), snippet: excerpt.text(), excerpt })
+        let name = spaced(&format!("{} {}", document.title, page.stem()));
+        let is_named = query.terms.iter().all(|term| name.contains(&format!(" {term}")));
+        let line = (!is_named).then_some(excerpt.line);
+        Some(SearchHit { page, title: document.title.clone(), snippet: excerpt.text(), excerpt, line })
     });
     let results = SearchResults { hits: hits.collect(), total: ranked.len() };
     if let Some(actor) = &request.log_as {

@@ -70,17 +70,21 @@ impl Query {
     pub fn excerpt(&self, text: &str) -> Excerpt {
         let body = FrontMatter::parse(text).1;
         let mut best: Option<(_, Vec<Range<usize>>)> = None;
-        let (mut start, mut term) = (0, String::new());
+        let (mut start, mut term, mut has_begun) = (0, String::new(), false);
         for line in text.split_inclusive('\n') {
             let (mut marks, mut seen) = (Vec::new(), 0u64);
-            for (at, word) in words_at(line) {
+            // The title is shown anyway.
+            let is_title =
+                if start < body { line.starts_with("title:") } else { !has_begun && line.starts_with("# ") };
+            has_begun |= start >= body && !line.trim().is_empty();
+            for (at, word) in words_at(if is_title { "" } else { line }) {
                 term_of(word, &mut term);
                 if let Some(number) = self.terms.iter().position(|typed| term.starts_with(typed)) {
                     seen |= 1 << number;
                     marks.push(start + at..start + at + word.len());
                 }
             }
-            // The title is shown anyway, so a sentence says more than a heading or a property.
+            // A sentence says more than a heading or a property.
             let opening = line.trim_start_matches(['-', '*', '>', ' ']);
             let is_prose =
                 start >= body && opening.starts_with(char::is_alphanumeric) && !opening.contains("://");

@@ -51,6 +51,25 @@ impl Excerpt {
         Self::around(text, &[mark])
     }
 
+    /// The start of a line, with its indentation and with nothing marked.
+    pub fn start_of(text: &str, line: u32) -> Self {
+        let text = text.trim_start_matches('\u{feff}').trim_end();
+        let end = text.floor_char_boundary(AFTER);
+        let mut excerpt = Self { line, parts: Vec::new() };
+        excerpt.push(&text[..end], false);
+        excerpt.push(if end < text.len() { "…" } else { "" }, false);
+        excerpt
+    }
+
+    /// With the indentation of `line`, from which it was taken.
+    pub fn indented(self, line: &str) -> Self {
+        let depth = line.len() - line.trim_start_matches([' ', '\t']).len();
+        let mut excerpt = Self { line: self.line, parts: Vec::new() };
+        excerpt.push(&line[..depth.min(BEFORE)], false);
+        self.parts.iter().for_each(|part| excerpt.push(&part.text, part.marked));
+        excerpt
+    }
+
     pub fn text(&self) -> String {
         self.parts.iter().map(|part| part.text.as_str()).collect()
     }

@@ -85,9 +85,8 @@ fn random_edits(random: &mut fastrand::Rng, text: &str) -> Vec<Edit> {
     (0..4).map(&mut edit).collect()
 }
 
-/// `BIB_TEST_ROUNDS` makes the run longer.
 fn rounds() -> u64 {
-    std::env::var("BIB_TEST_ROUNDS").map_or(1, |times| times.parse().unwrap()) * 2000
+    crate::test_rounds(2000)
 }
 
 #[test]

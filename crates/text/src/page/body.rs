@@ -5,7 +5,7 @@ use std::{ops::Range, sync::LazyLock};
 use memchr::memmem::Finder;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::{Heading, LineCounter, Link, Page};
+use super::{Heading, LineCounter, Link, Page, table_links};
 
 pub(crate) const MARKDOWN: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -24,7 +24,8 @@ pub(super) fn read(text: &str, page: &mut Page) -> Vec<Range<usize>> {
     let mut in_code = false;
     let mut links_open = 0;
     let mut signs = Vec::new();
-    for (event, range) in Parser::new_ext(&text[start..], MARKDOWN).into_offset_iter() {
+    let body = table_links::hide_bars(&text[start..]);
+    for (event, range) in Parser::new_ext(&body, MARKDOWN).into_offset_iter() {
         let range = start + range.start..start + range.end;
         if !in_code && matches!(event, Event::Text(_) | Event::Html(_)) {
             signs.extend(COMMENT_SIGN.find_iter(text[range.clone()].as_bytes()).map(|at| range.start + at));
@@ -97,7 +98,9 @@ impl Link {
             // `[[1]](https://...)` is a citation whose label is in brackets.
             LinkType::WikiLink { .. } if text[range.end..].starts_with("(http") => None,
             LinkType::WikiLink { .. } if written.contains('\n') => None,
-            LinkType::WikiLink { .. } => Self::wiki(destination),
+            LinkType::WikiLink { .. } => {
+                Self::wiki(table_links::split(destination).map_or(destination, |(target, _)| target))
+            }
             _ => Self::markdown(destination),
         };
         Some(Self { embed: written.starts_with('!'), range, ..link? })

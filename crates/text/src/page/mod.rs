@@ -1,9 +1,11 @@
 //! A parsed page. Every range counts bytes of the text that was parsed, BOM included.
 
 mod body;
+mod citation;
 mod front_matter;
 mod link;
 mod retarget;
+pub(crate) mod table_links;
 #[cfg(test)]
 mod tests;
 mod yaml;
@@ -14,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::body::{MARKDOWN, block_id_at_end};
 pub use self::{
+    citation::Citation,
     front_matter::{
         FrontMatter, FrontMatterFault, Layout, MAX_EXPANDED, MAX_FRONT_MATTER_KB, MAX_NESTING, Node,
         Properties, Property, Quoting, Value,

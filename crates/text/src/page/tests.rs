@@ -77,6 +77,29 @@ fn the_body_gives_sections_tags_and_anchors() {
 }
 
 #[test]
+fn links_in_a_table_count_whether_or_not_their_bar_is_escaped() {
+    let text = "| a | b |\n|-|-|\n| [[ñ|x]], [[b#h|y]] | [[c\\|z]] `[[d|e]]` |\n| [[ | ]] |\n";
+    let page = Page::parse(text);
+    let found: Vec<_> = page.links.iter().map(|link| [&link.target, &text[link.range.clone()]]).collect();
+    assert_eq!(found, [["ñ", "[[ñ|x]]"], ["b", "[[b#h|y]]"], ["c", "[[c\\|z]]"]]);
+}
+
+/// Seeded pages made of the signs that matter to YAML and to links.
+fn noisy_pages(usual: u64) -> impl Iterator<Item = String> {
+    let pieces: Vec<_> = "[[·]]·[[old]]·](old.md)·old·[·]·(·)·!·|·#· · ·\n·\n·\r\n·\r·- ·: ·a: ·related: ·ñ·東·\"·'·\\·`·&a ·*a·{·}·,·^b·%%·$·>·\t·---\n·? ·<·%·../·\u{feff}·\u{2028}·!!str ·|a|\n|-|\n|"
+        .split('·')
+        .collect();
+    let mut random = fastrand::Rng::with_seed(5);
+    (0..crate::test_rounds(usual)).map(move |round| {
+        let mut noise = |most| {
+            (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>()
+        };
+        let key = ["related: ", "related:\n  - ", "a: &a ", ""][round as usize % 4];
+        format!("---\n{key}{}\n---\n{}", noise(8), noise(20))
+    })
+}
+
+#[test]
 fn no_text_panics_or_gives_a_range_outside_it() {
     fn check(text: &str, node: &Node) {
         assert!(text.get(node.range.clone()).is_some(), "{text:?}");
@@ -86,16 +109,7 @@ fn no_text_panics_or_gives_a_range_outside_it() {
             _ => {}
         }
     }
-    let pieces: Vec<_> = "[[·]]·[·]·(·)·!·|·#· · ·\n·\n·\r\n·\r·- ·: ·a: ·related: ·ñ·東·\"·'·\\·`·&a ·*a·{·}·,·^b·%%·$·>·\t·---\n·? ·<·%"
-        .split('·')
-        .collect();
-    let rounds = std::env::var("BIB_FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
-    let mut random = fastrand::Rng::with_seed(5);
-    for _ in 0..rounds {
-        let mut noise = |most| {
-            (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>()
-        };
-        let text = format!("---\nrelated: {}\n---\n{}", noise(8), noise(20));
+    for text in noisy_pages(20_000) {
         let page = std::panic::catch_unwind(|| Page::parse(&text)).unwrap_or_else(|_| panic!("{text:?}"));
         for property in page.front_matter.properties().iter().flat_map(|found| &found.entries) {
             check(&text, &property.value);
@@ -105,4 +119,28 @@ fn no_text_panics_or_gives_a_range_outside_it() {
             assert_eq!(link.line, crate::lines::number_at(&text, link.range.start), "{text:?}");
         }
     }
+}
+
+#[test]
+fn a_link_that_is_pointed_elsewhere_leads_there_and_leaves_the_front_matter_valid() {
+    let [from, to] = ["x/from.md", "y/new one.md"].map(|path| crate::VaultPath::new(path).unwrap());
+    let resolver = crate::resolve::Resolver::new([from.clone(), to.clone()]);
+    let mut rewritten = 0;
+    for text in noisy_pages(10_000) {
+        let page = Page::parse(&text);
+        for link in page.links.iter().filter(|link| !link.target.is_empty()) {
+            let target = link.target_for(&resolver, &from, &to).unwrap();
+            let Some(replacements) = Rewriter::new(&text, &page).target(link, &target, false) else {
+                continue;
+            };
+            let mut after = text.clone();
+            replacements.into_iter().rev().for_each(|(range, new)| after.replace_range(range, &new));
+            let fixed = Page::parse(&after);
+            let leads_there = |link| resolver.resolve_link(&from, link) == Some(&to);
+            assert!(fixed.links.iter().any(leads_there), "{text:?} became {after:?}");
+            assert_eq!(fixed.front_matter.is_invalid(), page.front_matter.is_invalid(), "{text:?}");
+            rewritten += 1;
+        }
+    }
+    assert!(rewritten > 1000, "{rewritten}");
 }

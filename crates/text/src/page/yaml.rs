@@ -75,7 +75,12 @@ impl<'a> Reader<'a> {
             }
             Some(Err(error)) => {
                 let at = self.offset(error.marker().index()).min(self.text.len() - 1);
-                Err((at, Fault::Syntax { detail: error.info().to_owned() }))
+                // The scanner reads ahead, so with brackets it can reach a limit of its own before ours.
+                let is_deep = error.info().contains("recursion limit");
+                Err((
+                    at,
+                    if is_deep { Fault::TooDeep } else { Fault::Syntax { detail: error.info().to_owned() } },
+                ))
             }
             None => Ok((Event::StreamEnd, self.text.len()..self.text.len())),
         }

@@ -60,6 +60,12 @@ pub struct Lint {
     /// Show the line of each finding
     #[arg(long)]
     context: bool,
+    /// Show this many lines before and after it too
+    #[arg(long, short = 'C', value_name = "N", default_value_t = 0)]
+    around: usize,
+    /// List only the findings whose page or target holds this text
+    #[arg(long, value_name = "TEXT", conflicts_with = "action")]
+    matching: Option<String>,
     /// The lowest severity that fails the check: error, warning, info, or off for none
     #[arg(long, value_name = "SEVERITY", default_value_t = LintRequest::default().fail_on)]
     fail_on: LintSeverity,
@@ -122,20 +128,34 @@ impl Lint {
     }
 
     fn check(self, cx: &Context, vault: &Vault) -> Result<()> {
-        let Self { paths, rules, all, context, fail_on, limit, offset, .. } = self;
+        let Self { paths, rules, all, context, around, fail_on, limit, offset, .. } = self;
         let finding = self.finding.map(|id| LintFixChoice { id, choice: self.choice });
         let to_fix = self.fix.then(|| LintFixRequest { rules: rules.clone(), paths: paths.clone(), finding });
         let fixes = to_fix.map(|request| cx.job(|job| lint::fix(vault, request, job))).transpose()?;
+        let matching = self.matching.unwrap_or_default();
         let report = lint::lint(
             vault,
-            LintRequest { rules, paths, include_known: all, context, offset, limit, fail_on },
+            LintRequest {
+                rules,
+                paths,
+                include_known: all,
+                context,
+                around,
+                proposals: self.fix,
+                matching,
+                offset,
+                limit,
+                fail_on,
+            },
         )?;
         cx.check(report.passed);
         let repository = if self.format == Format::Github { Repository::of_vault(vault)? } else { None };
         cx.show(&Checked { report, fixes }, |screen, Checked { report, fixes }| match (fixes, self.format) {
             (Some(fixes), _) => show_fixes(screen, fixes, report),
             (None, Format::Github) => {
-                annotate(screen, report, repository.as_ref().map_or("", Repository::prefix))
+                annotate(screen, report, repository.as_ref().map_or("", Repository::prefix));
+                // GitHub shows only the first few annotations of a step.
+                show_summary(screen, report);
             }
             (None, Format::Text) => {
                 show_findings(screen, report);
@@ -171,7 +191,8 @@ fn show_findings(screen: &mut Screen, report: &LintReport) {
             screen.styled(FAINT, if finding.known { " [baseline]" } else { "" });
             let takes_choice = rule == LintRule::BrokenLink || !finding.suggestions.is_empty();
             screen.line_in(FAINT, if takes_choice { format!(" {}", finding.id) } else { String::new() });
-            finding.context.iter().for_each(|excerpt| show_excerpt(screen, excerpt));
+            let shown = if finding.around.is_empty() { finding.context.as_slice() } else { &finding.around };
+            shown.iter().for_each(|excerpt| show_excerpt(screen, excerpt));
         }
         screen.line("");
     }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use super::{Check, Found, LintRule, LintSeverity, Rule, shown_links};
 use crate::{
     Result,
-    lint::{LintProblem, meant::Names},
+    lint::{LintProblem, LintSuggestion, meant::Names},
     wiki::GitHubView,
 };
 
@@ -30,13 +30,14 @@ fn check(check: &Check) -> Result<Vec<Found>> {
     let names = Names::of(check.wiki);
     let explained = broken.into_par_iter().map(|(page, link)| {
         let path = link.path();
-        let (suggestions, certain) = names.meant_by(&path);
+        let (mut suggestions, certain) = names.meant_by(&path);
+        // A page is often named after the source that it cites.
+        let is_itself = |suggestion: &LintSuggestion| suggestion.value == page.path.as_str();
         // What lies outside the vault is not the page of the same name within it.
         let stays_inside = join(page.path.folder(), &path).is_some();
-        let certain = certain
-            && stays_inside
-            && suggestions[0].value != page.path.as_str()
-            && !page.page.front_matter.is_invalid();
+        let certain =
+            certain && stays_inside && !is_itself(&suggestions[0]) && !page.page.front_matter.is_invalid();
+        suggestions.retain(|suggestion| !is_itself(suggestion));
         Found { suggestions, certain, ..Found::at_link(page, link, LintProblem::NoSuchFile) }
     });
     Ok(explained.collect())

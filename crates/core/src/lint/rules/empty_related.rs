@@ -6,7 +6,7 @@ pub(super) const RULE: Rule = Rule {
     severity: LintSeverity::Info,
     what: "A page that has a `related` property with nothing in it. Archived pages are left out.",
     why: "The page is a dead end for a reader or a model that wants the context around it.",
-    remedy: "`bib enrich` proposes links for it.",
+    remedy: "The Links screen, or `bib enrich`, proposes links for it.",
     check,
 };
 

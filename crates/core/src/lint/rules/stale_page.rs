@@ -1,6 +1,12 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-use bib_text::{page::Link, resolve::join};
+use bib_text::{
+    page::{Citation, Link},
+    resolve::join,
+};
 use foldhash::{HashMap, HashSet};
 
 use super::{Check, Found, LintRule, LintSeverity, Rule, is_retired};
@@ -14,7 +20,7 @@ use crate::{
 pub(super) const RULE: Rule = Rule {
     name: LintRule::StalePage,
     severity: LintSeverity::Warning,
-    what: "A page that names a file in `sources` which a later commit changed or deleted. It needs the vault to be in a git repository.",
+    what: "A page that names a file or a folder in `sources` which a later commit changed or deleted. It needs the vault to be in a git repository.",
     why: "The page may describe what is no longer so.",
     remedy: "Read the commit and bring the page up to date. Any edit to the page, such as a new `updated` date, settles the finding.",
     check,
@@ -28,7 +34,8 @@ fn check(check: &Check) -> Result<Vec<Found>> {
         check.each_page(|_, page| (!page.page.sources().is_empty() && !is_retired(page)).then_some(page));
     let repository = if pages.is_empty() { None } else { Repository::of_vault(check.vault)? };
     let Some(repository) = repository else { return Ok(Vec::new()) };
-    let cited: Vec<_> = pages.into_iter().map(|page| (page, sources(check, &repository, page))).collect();
+    let cite = |page| Ok((page, sources(check, &repository, page)?));
+    let cited = pages.into_iter().map(cite).collect::<Result<Vec<_>>>()?;
     let changes = changes(check, &repository, &cited)?;
     let mut findings = Vec::new();
     for (page, sources) in &cited {
@@ -51,25 +58,45 @@ fn check(check: &Check) -> Result<Vec<Found>> {
 }
 
 /// The paths in the repository that a page's sources may mean.
-fn sources(check: &Check, repository: &Repository, page: &WikiPage) -> Vec<String> {
+fn sources(check: &Check, repository: &Repository, page: &WikiPage) -> Result<Vec<String>> {
     let mut paths = Vec::new();
     for link in page.page.sources().into_iter().filter_map(Link::from_entry) {
         match check.wiki.resolver().resolve_link(&page.path, &link) {
             Some(file) => paths.push(repository.path_of(file)),
             None => {
-                // Code is often cited with its lines, as `src/main.rs:10-20`.
-                let path = link.path();
-                let path = path.split(':').next().unwrap_or_default();
+                let written = link.path().replace('\\', "/");
+                let path = Citation::parse(&written).path();
+                // A bare word is far likelier a name than a folder.
+                let may_be_folder = written.contains('/');
                 let folders = ["", repository.prefix(), &repository.path_of(page.path.folder())];
                 let meant: Vec<_> = folders.iter().filter_map(|folder| join(folder, path)).collect();
-                let present = meant.iter().find(|path| repository.root().join(path).is_file()).cloned();
-                paths.extend(present.map_or(meant, |path| vec![path]));
+                let is_present = |path: &&String| {
+                    let place = repository.root().join(path);
+                    place.is_file() || (may_be_folder && !path.is_empty() && place.is_dir())
+                };
+                match meant.iter().find(is_present) {
+                    Some(path) if repository.root().join(path).is_dir() => {
+                        paths.extend(files_in(repository, path)?)
+                    }
+                    Some(path) => paths.push(path.clone()),
+                    None => paths.extend(meant),
+                }
             }
         }
     }
     paths.sort();
     paths.dedup();
-    paths
+    Ok(paths)
+}
+
+/// The files below `folder` in the latest commit.
+fn files_in(repository: &Repository, folder: &str) -> Result<Vec<String>> {
+    let reader = repository.reader();
+    let Some(head) = reader.head()? else { return Ok(Vec::new()) };
+    let holds = |outer: &str, inner: &str| Path::new(inner).starts_with(outer);
+    let enter = |other: &str| holds(other, folder) || holds(folder, other);
+    let files = reader.changes(None, Some(reader.commit(head)?.tree), &enter)?;
+    Ok(files.into_iter().map(|file| file.path).filter(|path| holds(folder, path)).collect())
 }
 
 fn changes(
@@ -77,17 +104,22 @@ fn changes(
     repository: &Repository,
     cited: &[(&WikiPage, Vec<String>)],
 ) -> Result<Arc<Changes>> {
-    /// The history can be long, and a window asks again for each screenful.
+    /// The history can be long, and a window asks again for each screenful and for each page that it shows.
     #[derive(Default)]
-    struct Walked(Mutex<(String, Vec<String>, Arc<Changes>)>);
+    struct Walked {
+        head: String,
+        pages: HashSet<String>,
+        paths: HashSet<String>,
+        changes: Arc<Changes>,
+    }
 
-    let pages: Vec<_> = cited.iter().map(|(page, _)| repository.path_of(&page.path)).collect();
-    let paths: Vec<_> = cited.iter().flat_map(|(_, sources)| sources).chain(&pages).cloned().collect();
+    let pages: HashSet<_> = cited.iter().map(|(page, _)| repository.path_of(&page.path)).collect();
+    let paths: HashSet<_> = cited.iter().flat_map(|(_, sources)| sources).chain(&pages).cloned().collect();
     let head = repository.reader().head()?.map(|id| id.to_string()).unwrap_or_default();
-    let memo = check.vault.memo::<Walked>();
-    let mut walked = memo.0.lock().unwrap_or_else(PoisonError::into_inner);
-    if (&walked.0, &walked.1) != (&head, &paths) {
-        let mut unseen: HashSet<_> = pages.into_iter().collect();
+    let memo = check.vault.memo::<Mutex<Walked>>();
+    let mut walked = memo.lock().unwrap_or_else(PoisonError::into_inner);
+    if walked.head != head || !pages.is_subset(&walked.pages) || !paths.is_subset(&walked.paths) {
+        let mut unseen = pages.clone();
         let (mut changes, mut commit, mut place) = (Changes::default(), String::new(), 0);
         // Whatever changed before the oldest of the pages cannot make one stale.
         repository.each_version(&paths.iter().map(String::as_str).collect::<Vec<_>>(), |path, version| {
@@ -98,9 +130,9 @@ fn changes(
             changes.entry(path).or_insert((place, version));
             !unseen.is_empty()
         })?;
-        *walked = (head, paths, Arc::new(changes));
+        *walked = Walked { head, pages, paths, changes: Arc::new(changes) };
     }
-    Ok(Arc::clone(&walked.2))
+    Ok(Arc::clone(&walked.changes))
 }
 
 /// Whether the page has changed since its last commit. A checkout may have given it other line endings.

@@ -1,5 +1,5 @@
-//! Markdown to HTML that is safe by itself. A page's own HTML stays text, and nothing in the result loads or
-//! runs anything.
+//! Markdown to HTML that is safe by itself. Of a page's own HTML only plain formatting is kept, and nothing in
+//! the result loads or runs anything.
 //!
 //! | Markup | Is |
 //! |---|---|
@@ -7,20 +7,34 @@
 //! | `a.file[data-file]` | A link to another file of the vault |
 //! | `a.external[href]` | An `http`, `https` or `mailto` link; also stands for a remote image |
 //! | `span.broken[data-target]` | A link that leads nowhere |
+//! | `span.outside[data-target]` | A link that only GitHub can follow |
 //! | `img[data-file]`, with no `src` | An image of the vault |
-//! | `h1[data-line]` to `h6`, `span[data-block]` | Where links land |
-//! | `blockquote.callout[data-callout]`, `pre.raw-html`, `mark`, `.math` | Obsidian's extras |
+//! | `[data-line]` on a heading, paragraph or item, or in a row; `span[data-block]` | Where links land |
+//! | `blockquote.callout[data-callout]`, `mark`, `.math`, `span.task` | Obsidian's extras |
+//! | `pre.raw-html` | HTML that is more than formatting, as text |
+
+mod own_html;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd, TextMergeWithOffset, html};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Parser, Tag, TagEnd, TextMergeWithOffset, html};
 
-use crate::page::{FrontMatter, Heading, LineCounter, Link, MARKDOWN, block_id_at_end, comments};
+use self::own_html::OwnHtml;
+use crate::page::{
+    FrontMatter, Heading, LineCounter, Link, MARKDOWN, block_id_at_end, comments, table_links,
+};
 
 /// Where a link leads.
 pub enum Destination<'a> {
-    Page { path: &'a str, heading: Option<&'a Heading> },
+    Page {
+        path: &'a str,
+        heading: Option<&'a Heading>,
+    },
     File(&'a str),
+    /// It works on GitHub, but leads to no file of the vault: to a folder, say, or to the code around it.
+    Outside,
     Nowhere,
 }
 
@@ -42,11 +56,16 @@ pub fn image_type(path: &str) -> Option<&'static str> {
 pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> String {
     let start = FrontMatter::parse(text).1;
     let above = crate::lines::number_at(text, start) - 1;
-    let body = &without_comments(&text[start..]);
+    let body = without_comments(&text[start..]);
+    let body = &*table_links::hide_bars(&body);
     let mut lines = LineCounter::new(body);
+    let mut numbered = |element: &str, range: &Range<usize>| {
+        raw(format!("<{element} data-line=\"{}\">", above + lines.at(range.start)))
+    };
     let mut events = TextMergeWithOffset::new(Parser::new_ext(body, MARKDOWN).into_offset_iter());
     let mut safe: Vec<Event> = Vec::new();
     let mut closings = Vec::new();
+    let mut own_html = OwnHtml::default();
     let mut in_code = false;
     let mut callout_marker = 0..0;
     while let Some((event, range)) = events.next() {
@@ -54,10 +73,11 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
         match event {
             Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
                 let link = Link::in_text(body, range, link_type, &dest_url);
+                let row_label = table_links::split(&dest_url).map(|(_, label)| label);
                 match link.as_ref().map(|link| (link, destination(link))) {
                     Some((_, Destination::File(path))) if is_image && image_type(path).is_some() => {
-                        let alt = escaped(&text_until(&mut events, TagEnd::Image));
-                        safe.push(raw(format!("<img data-file=\"{}\" alt=\"{alt}\">", escaped(path))));
+                        let label = text_until(&mut events, TagEnd::Image);
+                        safe.push(raw(image(path, row_label.unwrap_or(&label))));
                     }
                     found => {
                         let (opening, closing) = match found {
@@ -65,7 +85,10 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
                             None => outside_link(link_type, &dest_url),
                         };
                         safe.push(raw(opening));
-                        if is_image {
+                        if let Some(label) = row_label {
+                            text_until(&mut events, if is_image { TagEnd::Image } else { TagEnd::Link });
+                            safe.extend([raw(escaped(label)), raw(closing)]);
+                        } else if is_image {
                             let label =
                                 Some(text_until(&mut events, TagEnd::Image)).filter(|alt| !alt.is_empty());
                             safe.extend([Event::Text(label.map_or(dest_url, Into::into)), raw(closing)]);
@@ -76,8 +99,14 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
                 }
             }
             Event::End(TagEnd::Link) => safe.extend(closings.pop().map(raw)),
-            Event::Start(Tag::Heading { level, .. }) => {
-                safe.push(raw(format!("<{level} data-line=\"{}\">", above + lines.at(range.start))));
+            Event::Start(Tag::Heading { level, .. }) => safe.push(numbered(&level.to_string(), &range)),
+            Event::Start(Tag::Paragraph) => safe.push(numbered("p", &range)),
+            Event::Start(Tag::Item) => safe.push(numbered("li", &range)),
+            Event::Start(Tag::TableCell) if safe.last() == Some(&Event::Start(Tag::TableRow)) => {
+                safe.extend([event, numbered("span", &range), raw("</span>")]);
+            }
+            Event::TaskListMarker(done) => {
+                safe.push(raw(format!("<span class=\"task\">{}</span> ", if done { '☑' } else { '☐' })));
             }
             Event::Start(Tag::BlockQuote(_)) if let Some((kind, marker)) = callout(body, &range) => {
                 safe.push(raw(format!("<blockquote class=\"callout\" data-callout=\"{kind}\">\n")));
@@ -85,15 +114,14 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
             }
             Event::Start(Tag::HtmlBlock) => {
                 let html = without_html_comments(&text_until(&mut events, TagEnd::HtmlBlock));
+                let as_text = || format!("<pre class=\"raw-html\">{}</pre>\n", escaped(&html));
                 if !html.trim().is_empty() {
-                    safe.push(raw(format!("<pre class=\"raw-html\">{}</pre>\n", escaped(&html))));
+                    safe.push(raw(own_html.rewritten(&html, &destination).unwrap_or_else(as_text)));
                 }
             }
             Event::Html(html) | Event::InlineHtml(html) => {
-                safe.push(match html.trim_end_matches(['>', '/', ' ']) {
-                    "<br" => Event::HardBreak,
-                    _ => Event::Text(without_html_comments(&html).into()),
-                })
+                let html = without_html_comments(&html);
+                safe.push(raw(own_html.rewritten(&html, &destination).unwrap_or_else(|| escaped(&html))));
             }
             // A footnote's name becomes an id, which must not be one of the window's own.
             Event::FootnoteReference(name) => {
@@ -113,16 +141,20 @@ pub fn html<'a>(text: &str, destination: impl Fn(&Link) -> Destination<'a>) -> S
                 safe.push(raw(highlighted(id.and_then(|id| words.strip_suffix(id)).unwrap_or(&words))));
                 safe.extend(id.map(|id| raw(format!("<span data-block=\"{id}\"></span>"))));
             }
+            // The language would become a class, and after a tab it could name one of the window's own.
+            Event::Start(Tag::CodeBlock(_)) => {
+                in_code = true;
+                safe.push(Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)));
+            }
             other => {
-                in_code = matches!(other, Event::Start(Tag::CodeBlock(_)))
-                    || (in_code && other != Event::End(TagEnd::CodeBlock));
+                in_code &= other != Event::End(TagEnd::CodeBlock);
                 safe.push(other);
             }
         }
     }
     let mut rendered = String::with_capacity(body.len() * 2);
     html::push_html(&mut rendered, safe.into_iter());
-    rendered
+    table_links::show_bars(&rendered) + &own_html.finish()
 }
 
 fn raw<'e>(html: impl Into<String>) -> Event<'e> {
@@ -131,6 +163,16 @@ fn raw<'e>(html: impl Into<String>) -> Event<'e> {
 
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// Obsidian reads a label that ends in `|300` or `|300x200` as a size.
+fn image(path: &str, label: &str) -> String {
+    let (words, size) = label.rsplit_once('|').unwrap_or(("", label));
+    let (alt, width) = match size.split('x').next().unwrap_or(size).parse::<u16>() {
+        Ok(width) => (words, format!(" width=\"{width}\"")),
+        Err(_) => (label, String::new()),
+    };
+    format!("<img data-file=\"{}\" alt=\"{}\"{width}>", escaped(path), escaped(alt))
 }
 
 fn inside_link(link: &Link, destination: &Destination) -> (String, &'static str) {
@@ -149,6 +191,9 @@ fn inside_link(link: &Link, destination: &Destination) -> (String, &'static str)
         }
         Destination::File(path) => {
             (format!("<a class=\"file\" href=\"#\"{}>", attribute("file", path)), "</a>")
+        }
+        Destination::Outside => {
+            (format!("<span class=\"outside\"{}>", attribute("target", &link.target)), "</span>")
         }
         Destination::Nowhere => {
             (format!("<span class=\"broken\"{}>", attribute("target", &link.target)), "</span>")
@@ -224,67 +269,4 @@ fn without_comments(body: &str) -> String {
         kept.extend(body[comment].matches('\n'));
     }
     kept + &body[at..]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::page::Page;
-
-    fn rendered(text: &str) -> String {
-        let pozo = Page::parse("\n## Bomba\n");
-        html(text, |link| match link.target.as_str() {
-            "pozo" => Destination::Page {
-                path: "a\"><b.md",
-                heading: link.part.as_ref().and_then(|part| pozo.heading(part)),
-            },
-            "plano.png" => Destination::File("plano.png"),
-            _ => Destination::Nowhere,
-        })
-    }
-
-    #[test]
-    fn links_carry_where_they_lead() {
-        assert_eq!(
-            rendered("[[pozo#bomba|el pozo]] [[noria]] ![p](plano.png) ![far](https://example.com/a.png)"),
-            "<p><a class=\"internal\" href=\"#\" data-page=\"a&quot;&gt;&lt;b.md\" data-heading=\"Bomba\" data-line=\"2\">el pozo</a> \
-             <span class=\"broken\" data-target=\"noria\">noria</span> <img data-file=\"plano.png\" alt=\"p\"> \
-             <a class=\"external\" rel=\"noreferrer\" href=\"https://example.com/a.png\">far</a></p>\n"
-        );
-    }
-
-    #[test]
-    fn obsidians_extras_are_shown_as_obsidian_shows_them() {
-        let html = rendered(
-            "---\na: 1\n---\n%% one\ntwo %%\n# T\n\n> [!TIP]- Riega\n> ==ya== `%% x %%` ^b1\n\n<!-- c -->\n",
-        );
-        assert_eq!(
-            html,
-            "<h1 data-line=\"6\">T</h1>\n<blockquote class=\"callout\" data-callout=\"tip\">\n\
-             <p><strong class=\"callout-title\">Riega</strong>\n<mark>ya</mark> <code>%% x %%</code> \
-             <span data-block=\"^b1\"></span></p>\n</blockquote>\n"
-        );
-    }
-
-    #[test]
-    fn nothing_in_a_page_becomes_script_or_a_request() {
-        let pieces: Vec<_> = "<script>·<img src=x onerror=a()>·<javascript:a()>·[a](javascript:a())·![a](data:x)·![a](//h/x)·[[·]]·![·](·)·]·\"·\n·\n\n·```·`·$·<!--·-->·%%·> ·[!·[^·: ·==·|·# ·pozo·plano.png·https://h· ·ñ·^"
-            .split('·')
-            .collect();
-        let mut random = fastrand::Rng::with_seed(8);
-        for _ in 0..10_000 {
-            let text: String =
-                (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-            let html = std::panic::catch_unwind(|| rendered(&text)).unwrap_or_else(|_| panic!("{text:?}"));
-            for tag in html.split('<').skip(1).map(|rest| rest.split_once('>').unwrap().0) {
-                let outside_quotes: String = tag.split('"').step_by(2).collect();
-                assert!(
-                    !["script", "src", "onerror"].iter().any(|bad| outside_quotes.contains(bad)),
-                    "{text:?}"
-                );
-                let address = tag.split_once("href=\"").map_or("#", |(_, address)| address);
-                assert!(address.starts_with('#') || is_web_address(address), "{text:?}");
-            }
-        }
-    }
 }
