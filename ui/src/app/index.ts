@@ -3,6 +3,7 @@ export { attempt, confirm, toast } from './feedback.svelte';
 export { errorFacts, errorText, type ErrorWords } from './errors';
 export * as format from './format';
 export { jobs } from './jobs.svelte';
+export { perVault } from './kept';
 export { messages } from './messages';
 export { go, type Params, route } from './navigation.svelte';
 export { looks } from './preferences.svelte';

@@ -1,0 +1,158 @@
+<script lang="ts">
+  import BookOpen from '@lucide/svelte/icons/book-open';
+  import Search from '@lucide/svelte/icons/search';
+  import { untrack } from 'svelte';
+
+  import { commands, type SearchHit } from '$api';
+  import { attempt, query, route, useActions, vault } from '$app';
+  import { Button, EmptyState, List, Loaded, Marked, Screen, SearchField, Split } from '$kit';
+
+  import { t } from './messages';
+  import Reader from './Reader.svelte';
+  import { readingInVault } from './reading.svelte';
+
+  const BATCH = 40;
+  /** Drawing a page takes longer than a search, so it waits for a pause in the typing. */
+  const PAUSE_MILLIS = 250;
+
+  const reading = readingInVault();
+  let field = $state<SearchField>();
+  let reader = $state<Reader>();
+  let request = $derived({ query: reading.typed, limit: BATCH, any_word: false });
+  const found = query(async () => ({ asked: request.query, ...(await commands.search(request)) }), ['files']);
+  const hits = $derived(found.value?.hits ?? []);
+  const asked = $derived(found.value?.asked);
+
+  $effect.pre(() => {
+    const { page, line, block } = route.params;
+    if (page === undefined) return;
+    reading.spot = { page: String(page), line: Number(line) || undefined, block: block?.toString() };
+    // From the graph, a neighbour's graph is what is wanted next.
+    if (line || untrack(() => !field || reading.tab !== 'graph')) reading.tab = 'text';
+  });
+  $effect(() => {
+    if (route.params.search) field?.focus();
+  });
+
+  /** The search whose best page was opened last. */
+  let opened = reading.typed;
+  let entered = $state(false);
+
+  function open(hit: SearchHit | undefined) {
+    opened = asked ?? '';
+    if (hit) reading.spot = { page: hit.page, line: hit.line ?? undefined };
+  }
+
+  $effect(() => {
+    if (found.stale) return;
+    const isNew = asked !== opened && !!asked?.trim();
+    const best = untrack(() => hits[0]);
+    if (entered || untrack(() => !reading.spot)) {
+      if (isNew || untrack(() => !reading.spot)) open(best);
+      if (entered) reader?.focus();
+      entered = false;
+    } else if (isNew) {
+      const timer = setTimeout(() => asked !== opened && open(best), PAUSE_MILLIS);
+      return () => clearTimeout(timer);
+    }
+  });
+
+  function step(by: number) {
+    const at = asked === opened ? hits.findIndex(({ page }) => page === reading.spot?.page) : -1;
+    open(hits[Math.max(at + by, 0)]);
+  }
+
+  function loadMore() {
+    if (hits.length < (found.value?.total ?? 0)) request = { ...request, limit: hits.length * 2 };
+  }
+
+  useActions(
+    () => t.title,
+    () => [{ label: t.search, keys: ['/', 'mod+p'], icon: Search, run: () => field?.focus() }],
+  );
+</script>
+
+<Screen title={t.title} fill>
+  {#snippet tools()}
+    {#if found.value}<span class="muted small number" role="status">{t.pages(found.value.total)}</span>{/if}
+  {/snippet}
+
+  {#if found.value?.total === 0 && asked === '' && !reading.spot}
+    <EmptyState icon={BookOpen} title={t.empty} text={t.emptyMeaning}>
+      <Button onclick={() => attempt(() => vault.choose())}>{t.anotherFolder}</Button>
+    </EmptyState>
+  {:else}
+    <Split>
+      {#snippet list()}
+        <SearchField
+          label={t.searchAction}
+          keys="/"
+          bind:this={field}
+          bind:value={reading.typed}
+          onstep={step}
+          onenter={() => (entered = true)}
+        />
+        <div class="hits" data-asked={asked}>
+          <Loaded query={found}>
+            {#if hits.length > 0}
+              {#key asked}
+                <List
+                  label={t.results}
+                  items={hits}
+                  key={(hit) => hit.page}
+                  selected={reading.spot?.page}
+                  onselect={open}
+                  onend={loadMore}
+                >
+                  {#snippet row({ page, title, excerpt })}
+                    <b class="clip">{title}</b>
+                    <div class="muted small clip" title={page}>{page}</div>
+                    {#if asked}<div class="snippet muted small"><Marked {excerpt} /></div>{/if}
+                  {/snippet}
+                </List>
+              {/key}
+            {:else}
+              {const several = $derived(!request.any_word && reading.typed.trim().includes(' '))}
+              <div class="none stack muted">
+                <p>{several ? t.noHits : t.noneAtAll}</p>
+                {#if several}
+                  <Button small onclick={() => (request = { ...request, any_word: true })}>
+                    {t.anyWord}
+                  </Button>
+                {/if}
+                <p class="small">{t.syntax}</p>
+              </div>
+            {/if}
+          </Loaded>
+        </div>
+      {/snippet}
+      {#if reading.spot}<Reader spot={reading.spot} bind:this={reader} />{/if}
+    </Split>
+  {/if}
+</Screen>
+
+<style>
+  b {
+    display: block;
+    font-weight: 500;
+  }
+
+  .hits {
+    display: contents;
+  }
+
+  .snippet {
+    display: -webkit-box;
+    margin-top: 2px;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 2;
+    line-clamp: 2;
+  }
+
+  .none {
+    align-items: start;
+    padding: 16px;
+  }
+</style>
