@@ -152,7 +152,7 @@ fn withdraw_outdated(vault: &Vault, rules: &[LintRule], current: &[LintFixed]) -
 
 /// Gives each finding the waiting proposal that would fix it.
 pub(super) fn mark_waiting(vault: &Vault, findings: &mut [LintFinding]) -> Result<()> {
-    let mut waiting = HashMap::default();
+    let mut waiting: HashMap<String, ProposalId> = HashMap::default();
     for proposal in review::stored(vault, ProposalKind::Fix, ProposalState::Waiting)? {
         if let Cause::Fix(FixCause { rule, page, repairs, .. }) = &proposal.draft.cause {
             waiting.extend(

@@ -112,12 +112,14 @@ impl<'a> Rewriter<'a> {
     fn target_range(&self, link: &Link) -> Option<Range<usize>> {
         let written = &self.text[link.range.clone()];
         let after = |opening: &str| {
-            let mut places = written.rmatch_indices(opening).map(|(at, _)| {
+            let places = written.match_indices(opening).map(|(at, _)| {
                 let rest = written[at + opening.len()..].trim_start_matches([' ', '<']);
                 (link.range.end - rest.len(), rest.strip_prefix(&link.target))
             });
             let ends = |rest: &str| rest.trim_start().starts_with([']', '|', '#', '\\', ')', '>', '"']);
-            Some(places.find(|(_, rest)| rest.is_some_and(ends))?.0)
+            let mut places = places.filter(|(_, rest)| rest.is_some_and(ends));
+            // A label can look like a link too. It follows a wikilink's target, and comes before a Markdown link's.
+            Some(if link.kind == LinkKind::Wiki { places.next() } else { places.last() }?.0)
         };
         let start = match link.kind {
             LinkKind::Wiki => after("[["),
@@ -198,6 +200,7 @@ mod tests {
         for (before, to, after) in [
             ("[[old#H|old]]", "y/new.md", "[[new#H|old]]"),
             ("[[old]]", "y/new.md", "[[new|old]]"),
+            ("[[old|\\[[old]]", "y/new.md", "[[new|\\[[old]]"),
             ("![[z/old.md]]", "y/new.md", "![[y/new.md]]"),
             ("a | b\n-|-\n[[old]] | c", "new.md", "a | b\n-|-\n[[new\\|old]] | c"),
             (

@@ -97,7 +97,8 @@ impl<'a> Reader<'a> {
             Event::Alias(anchor) => (self.alias(anchor, span, depth)?, 0),
             _ => return Err((span.start, Fault::NotProperties)),
         };
-        if anchor != 0 {
+        // No alias may stand for one that is past the limit, so nested anchors need no copy each.
+        if anchor != 0 && measure(&node).0 <= MAX_EXPANDED {
             self.anchors.insert(anchor, node.clone());
         }
         self.last_end = node.range.end;

@@ -82,7 +82,9 @@ fn nothing_in_a_page_becomes_script_or_a_request() {
         for tag in html.split('<').skip(1).map(|rest| rest.split_once('>').unwrap().0) {
             let outside_quotes: String = tag.split('"').step_by(2).collect();
             assert!(!["script", "src", "onerror"].iter().any(|bad| outside_quotes.contains(bad)), "{text:?}");
-            let address = tag.split_once("href=\"").map_or("#", |(_, address)| address);
+            let mut attributes = tag.split('"').step_by(2).zip(tag.split('"').skip(1).step_by(2));
+            let address =
+                attributes.find(|(name, _)| name.ends_with("href=")).map_or("#", |(_, address)| address);
             assert!(address.starts_with('#') || is_web_address(address), "{text:?}");
         }
     }
