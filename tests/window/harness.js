@@ -87,10 +87,10 @@ export class Scratch {
   }
 
   /** Starts the app, by default on this vault. */
-  async open(args = [this.root]) {
+  async open(args = [this.root], binary = APP) {
     const window = new Window();
     this.#windows.push(window);
-    await window.start(this.env, args);
+    await window.start(this.env, args, binary);
     return window;
   }
 }
@@ -127,7 +127,7 @@ class Window {
   #server;
   #ended;
 
-  async start(env, args) {
+  async start(env, args, binary) {
     const port = await freePort();
     // The app can outlive its session, so it and the driver get a process group that is ended as one.
     this.#server = spawn('WebKitWebDriver', [`--port=${port}`, '--host=127.0.0.1'], {
@@ -140,7 +140,7 @@ class Window {
     await until(() => fetch(`${url}/status`), 'WebKitWebDriver');
     const capabilities = {
       browserName: 'wry',
-      'webkitgtk:browserOptions': { binary: APP, args },
+      'webkitgtk:browserOptions': { binary, args },
     };
     this.driver = await new Builder().usingServer(url).withCapabilities(capabilities).build();
     await this.find('h1');

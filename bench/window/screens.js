@@ -1,0 +1,91 @@
+// Each feature through the window.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+
+import { APP } from '../../tests/window/harness.js';
+import { repeated, scoped, started } from '../measure.js';
+import { jobs, PAINT, probe } from './probe.js';
+import { start } from './start.js';
+
+const TYPING_MS = 120;
+
+/** By feature, what to do in the open window. */
+function steps(vault, page, runs, note) {
+  let shown = 'review';
+  const seen = new Set([shown]);
+  /** Goes to a screen, and notes the time of the first visit. */
+  const open = async (screen) => {
+    if (screen === shown) return;
+    const cost = await page.settled({ click: `[data-screen=${screen}]` });
+    if (!seen.has(screen)) note(`Open ${screen}`, cost);
+    seen.add((shown = screen));
+  };
+  const run = (...list) => jobs(page, list, note);
+  return {
+    async review() {
+      await open('review');
+      const next = () => page.settled({ key: { key: 'j' } });
+      note('Next proposal', { ...(await repeated(runs, next)), limit: PAINT });
+      await run(['Approve all that are clear', 'approve_clear']);
+      await open('history');
+      await run(['Undo all those', 'undo']);
+    },
+    async search() {
+      await open('pages');
+      const keystroke = async (typed) => {
+        const type = vault.phrase.slice(0, typed + 1);
+        await sleep(TYPING_MS);
+        return page.shown({ type }, `[data-asked="${type}"] :is([role=option], p)`);
+      };
+      note('A search keystroke', { ...(await repeated(vault.phrase.length, keystroke)), limit: PAINT });
+    },
+    async pages() {
+      await open('pages');
+      const next = () => page.settled({ key: { key: 'j' } });
+      note('Next page', await repeated(runs, next));
+    },
+    async stats() {
+      await open('pipeline');
+      const change = (round) => page.settled({ key: { key: 'mqw'[round % 3] } });
+      note("A change of the chart's range", { ...(await repeated(3 * runs, change)), limit: PAINT });
+    },
+    async ingest() {
+      await open('pipeline');
+      await run(
+        ['Estimate an ingest', 'estimate_ingest'],
+        ['Ingest', 'ingest', { request: { start: 'all' } }],
+      );
+    },
+    async mirrors() {
+      await open('mirrors');
+      await run(['Sync the mirrors', 'mirror_sync'], ['Discover mirrors', 'mirror_discover', {}]);
+    },
+    async links() {
+      await open('links');
+      await run(['Suggest links', 'enrich', { request: { limit: vault.proposals } }]);
+    },
+    async lint() {
+      await open('health');
+      await run(['Propose fixes', 'lint_fix']);
+    },
+    async round() {
+      await open('review');
+      await run(['Run all', 'run_all']);
+    },
+  };
+}
+
+export async function screens(vault, { features, runs }, note) {
+  // The window opens on a queue, as it does in the morning.
+  vault.bib('enrich', `--limit=${vault.proposals}`);
+  const limit = features.includes('start') ? await start(vault, runs, note) : undefined;
+  await scoped(async (t) => {
+    const window = await vault.open();
+    t.after(() => window.close());
+    const page = await probe(window);
+    await page.settled();
+    const chosen = Object.entries(steps(vault, page, runs, note)).filter(([name]) => features.includes(name));
+    for (const [, step] of chosen) await step();
+    if (chosen.length) note('Memory after all of that', { mb: started(APP).held(), limit });
+  });
+}
