@@ -1,10 +1,10 @@
 //! Taking one change back out of a text that may have been edited since.
 
-use std::ops::Range;
+use std::{collections::HashMap, ops::Range};
 
 use serde::Serialize;
 
-use crate::{diff::changed_runs, lines};
+use crate::{diff::changed_runs, lines, page::FrontMatter};
 
 /// Lines that the change wrote and that were edited afterwards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type, schemars::JsonSchema)]
@@ -75,7 +75,30 @@ pub fn revert(before: &str, after: &str, now: &str) -> Result<String, Vec<Confli
     if !decides_the_end.ends_with('\n') {
         text.truncate(lines::content(&text).len());
     }
-    Ok(text)
+    if keeps_properties([before, after, now, &text]) {
+        return Ok(text);
+    }
+    let [before, written, now] = [before, after, now].map(|text| {
+        let head = text[..FrontMatter::parse(text).1].trim_start_matches('\u{feff}');
+        lines::with_ending(lines::content(head), "\n")
+    });
+    Err(vec![Conflict { line: 1, before, written, now }])
+}
+
+/// Lines that are apart as text may belong together as YAML: without its key, an entry that was added to a list
+/// would break the front matter, or quietly join the value above it.
+fn keeps_properties(texts: [&str; 4]) -> bool {
+    let [before, after, now, reverted] = texts.map(|text| {
+        let front_matter = FrontMatter::parse(text).0;
+        let entries = front_matter.properties().into_iter().flat_map(|properties| &properties.entries);
+        let values =
+            entries.map(|entry| (entry.key.clone(), text[entry.value.range.clone()].replace('\r', "")));
+        (!front_matter.is_invalid()).then(|| values.collect::<HashMap<_, _>>())
+    });
+    let Some(now) = now else { return true };
+    let Some(reverted) = reverted else { return before.is_none() };
+    let (Some(before), Some(after)) = (before, after) else { return true };
+    now.iter().all(|(key, value)| before.get(key) != after.get(key) || reverted.get(key) == Some(value))
 }
 
 /// Whether the lines `a` lie wholly before `b`. Two insertions at one place have no order.
@@ -109,6 +132,18 @@ mod tests {
         let conflict = Conflict { line: 3, before: "b".into(), written: "B".into(), now: "B!".into() };
         assert_eq!(revert("a\nb\n", "a\nB\n", "0\na\nB!\n"), Err(vec![conflict]));
         assert!(revert("a\n", "a\nx\ny\n", "a\nx\nmine\ny\n").is_err());
+    }
+
+    #[test]
+    fn a_list_entry_never_moves_to_another_key() {
+        for above in ["title: Beds", "title: 'Beds'", "tags:\n  - soil"] {
+            let page = |related: &str| format!("---\n{above}\n{related}---\n");
+            let now = page("related:\n  - ours\n  - mine\n");
+            assert!(revert(&page(""), &page("related:\n  - ours\n"), &now).is_err(), "{above}");
+            let kept =
+                revert(&page("k:\n  - a\n"), &page("k:\n  - a\n  - b\n"), &page("k:\n  - a\n  - b\n  - c\n"));
+            assert_eq!(kept, Ok(page("k:\n  - a\n  - c\n")));
+        }
     }
 
     #[test]

@@ -5,3 +5,8 @@ pub mod fake_model;
 mod scratch;
 
 pub use scratch::{Ran, Scratch};
+
+/// How many rounds a seeded test runs: `quick`, times `BIB_TEST_ROUNDS` if that is set.
+pub fn rounds(quick: u64) -> u64 {
+    quick * std::env::var("BIB_TEST_ROUNDS").map_or(1, |times| times.parse().expect("a whole number"))
+}

@@ -1,6 +1,6 @@
 //! Finding an anchor: exactly, or else after folding differences that a reader cannot see.
 
-use std::{cell::OnceCell, ops::Range};
+use std::{borrow::Cow, cell::OnceCell, ops::Range};
 
 use memchr::memmem::Finder;
 use similar::{Algorithm, DiffTag};
@@ -15,34 +15,35 @@ pub(super) enum Found {
 }
 
 pub(super) struct Haystack<'a> {
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
     folded: OnceCell<Folded>,
 }
 
 impl<'a> Haystack<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, folded: OnceCell::new() }
+    pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { text: text.into(), folded: OnceCell::new() }
     }
 
     pub fn find(&self, anchor: &str) -> Found {
         // An anchor that ends before an accent would move that accent onto the new text.
-        let exact = occurrences(self.text, anchor)
-            .filter(|range| !self.text[range.end..].starts_with(is_combining_mark))
-            .map(|range| self.whole_endings(range));
-        match only(exact) {
+        let fit = |range: Range<usize>| {
+            (!self.text[range.end..].starts_with(is_combining_mark)).then(|| self.whole_endings(range))
+        };
+        match only(&self.text, anchor, fit) {
             Found::Nowhere => self.find_folded(anchor),
             found => found,
         }
     }
 
     fn find_folded(&self, anchor: &str) -> Found {
-        let folded = self.folded.get_or_init(|| Folded::new(self.text));
+        let folded = self.folded.get_or_init(|| Folded::new(&self.text));
         let find = |anchor: &str, ends_a_line: bool| {
             let anchor = Folded::new(anchor).text;
-            let fits = |range: &Range<usize>| {
-                !ends_a_line || matches!(folded.text.as_bytes().get(range.end), None | Some(b'\n'))
-            };
-            only(occurrences(&folded.text, &anchor).filter(fits).filter_map(|range| folded.source_of(range)))
+            only(&folded.text, &anchor, |range| {
+                let fits =
+                    !ends_a_line || matches!(folded.text.as_bytes().get(range.end), None | Some(b'\n'));
+                fits.then(|| folded.source_of(range))?
+            })
         };
         let trimmed = anchor.trim_end_matches(is_space);
         match find(anchor, false) {
@@ -61,8 +62,6 @@ impl<'a> Haystack<'a> {
 
 /// Every occurrence, overlapping ones too.
 pub(super) fn occurrences<'a>(text: &'a str, anchor: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-    // Counting on would take quadratic time in a page of repeated rows, and tell the reader nothing more.
-    const MOST: usize = 1000;
     let finder = Finder::new(anchor);
     let mut from = 0;
     std::iter::from_fn(move || {
@@ -70,14 +69,19 @@ pub(super) fn occurrences<'a>(text: &'a str, anchor: &'a str) -> impl Iterator<I
         from = start + 1;
         Some(start..start + anchor.len())
     })
-    .take(MOST)
 }
 
-fn only(mut matches: impl Iterator<Item = Range<usize>>) -> Found {
-    match (matches.next(), matches.count()) {
-        (None, _) => Found::Nowhere,
-        (Some(range), 0) => Found::Once(range),
-        (Some(_), more) => Found::Many(more + 1),
+/// The one occurrence that `fit` accepts.
+fn only(text: &str, anchor: &str, fit: impl Fn(Range<usize>) -> Option<Range<usize>>) -> Found {
+    // Counting on would take quadratic time in a page of repeated rows, and tell the reader nothing more.
+    let most = (1_000_000 / anchor.len().max(1)).clamp(2, 1000);
+    let mut all = occurrences(text, anchor);
+    let matches: Vec<_> = all.by_ref().take(most).filter_map(fit).collect();
+    match (&matches[..], all.next()) {
+        ([], None) => Found::Nowhere,
+        ([range], None) => Found::Once(range.clone()),
+        (_, None) => Found::Many(matches.len()),
+        (_, Some(_)) => Found::Many(most),
     }
 }
 
@@ -151,13 +155,17 @@ fn joins_previous(c: char) -> bool {
 /// What to write in place of `matched`, the document's spelling of `old`, to make it read as `new`.
 /// Words and line ends that `new` repeats from `old` are copied from the document.
 pub(super) fn carry_spelling(matched: &str, old: &str, new: &str, ending: &str) -> String {
+    if matched == old && matched == lines::with_ending(matched, ending) {
+        return lines::with_ending(new, ending);
+    }
     let [spelled, old, new_pieces] = [matched, old, new].map(pieces);
     // An anchor that ends in spaces which the document lacks has one piece more.
     if !(spelled.len()..=spelled.len() + 1).contains(&old.len()) {
         return lines::with_ending(new, ending);
     }
-    let [old_keys, new_keys] = [&old, &new_pieces]
-        .map(|pieces| pieces.iter().map(|piece| piece.replace("\r\n", "\n")).collect::<Vec<_>>());
+    let [old_keys, new_keys] = [&old, &new_pieces].map(|pieces| {
+        pieces.iter().map(|piece| (lines::content(piece), piece.ends_with('\n'))).collect::<Vec<_>>()
+    });
     let mut text = String::with_capacity(new.len());
     for op in similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
         match op.as_tag_tuple() {

@@ -44,10 +44,9 @@ fn unique_around(text: &str, range: Range<usize>, room: Range<usize>) -> Range<u
     let mut anchor = if between_lines { range } else { lines::around(text, range) };
     let mut upwards = true;
     while anchor.len() < text.len() {
-        let quoted = &text[anchor.clone()];
-        if !quoted.trim_start_matches('\u{feff}').trim().is_empty()
-            && occurrences(text, quoted).nth(1).is_none()
-        {
+        // The engine looks an anchor up without its BOM, so a BOM makes none unique.
+        let quoted = text[anchor.clone()].trim_start_matches('\u{feff}');
+        if !quoted.trim().is_empty() && occurrences(text, quoted).nth(1).is_none() {
             break;
         }
         let (up, down) = match (anchor.start > room.start, anchor.end < room.end) {

@@ -103,6 +103,7 @@ pub fn apply(original: &str, edits: &[Edit]) -> Applied {
         ending: lines::ending(original),
         kept: kept_ranges(original),
         splices: Vec::new(),
+        written: Vec::new(),
     };
     let mut failed = Vec::new();
     for (index, edit) in edits.iter().enumerate() {
@@ -143,6 +144,8 @@ struct Placer<'a> {
     ending: &'static str,
     kept: Vec<Range<usize>>,
     splices: Vec<Splice>,
+    /// The text of each splice, so that it is folded once however many anchors are looked up in it.
+    written: Vec<Haystack<'a>>,
 }
 
 impl Placer<'_> {
@@ -158,7 +161,7 @@ impl Placer<'_> {
         // Anchor in the original text, so that rejecting one edit cannot move another.
         let splice = match self.original.find(old) {
             Found::Once(range) => {
-                let (range, text) = self.fit(self.original.text, range, old, new)?;
+                let (range, text) = self.fit(&self.original.text, range, old, new)?;
                 if self
                     .splices
                     .iter()
@@ -172,6 +175,7 @@ impl Placer<'_> {
             Found::Nowhere => return self.chain(index, old, new),
         };
         self.check_kept(&splice)?;
+        self.written.push(Haystack::new(splice.text.clone()));
         self.splices.push(splice);
         Ok(())
     }
@@ -179,8 +183,8 @@ impl Placer<'_> {
     /// Places an edit whose anchor lies in what an earlier one wrote.
     fn chain(&mut self, index: usize, old: &str, new: &str) -> Result<(), Refusal> {
         let (mut count, mut last) = (0, None);
-        for (at, splice) in self.splices.iter().enumerate() {
-            match Haystack::new(&splice.text).find(old) {
+        for (at, written) in self.written.iter().enumerate() {
+            match written.find(old) {
                 Found::Once(range) => (count, last) = (count + 1, Some((at, range))),
                 Found::Many(more) => count += more,
                 Found::Nowhere => {}
@@ -196,6 +200,7 @@ impl Placer<'_> {
         splice.text.replace_range(range, &text);
         splice.edits.push(index);
         self.check_kept(&splice)?;
+        self.written[at] = Haystack::new(splice.text.clone());
         self.splices[at] = splice;
         Ok(())
     }
@@ -215,7 +220,7 @@ impl Placer<'_> {
     }
 
     fn check_kept(&self, splice: &Splice) -> Result<(), Refusal> {
-        if keep::is_violated(self.original.text, &self.kept, splice) {
+        if keep::is_violated(&self.original.text, &self.kept, splice) {
             return Err(FailureReason::Protected.into());
         }
         Ok(())

@@ -40,6 +40,8 @@ fn an_anchor_splits_no_line_ending_and_no_letter() {
 #[test]
 fn trailing_spaces_in_an_anchor_match_only_at_a_lines_end() {
     assert_eq!(one("dig\ndigger\n", "dig  ", "sow").unwrap(), "sow\ndigger\n");
+    let far_apart = format!("dig\n{}dig\n", "digger\n".repeat(1000));
+    assert_eq!(one(&far_apart, "dig  ", "sow"), Err(FailureReason::Ambiguous));
 }
 
 #[test]
@@ -154,6 +156,8 @@ fn derived_edits_make_exactly_the_text_they_came_from() {
         let ending = if random.bool() { "\n" } else { "\r\n" };
         let before = lines::with_ending(&format!("{}x\n", random_text(&mut random, 60)), ending);
         let after = lines::with_ending(&apply(&before, &random_edits(&mut random, &before)).result, ending);
+        let bom = if random.bool() { "\u{feff}" } else { "" };
+        let [before, after] = [before, after].map(|text| format!("{bom}{text}"));
         let applied = apply(&before, &between(&before, &after));
         assert_eq!((applied.result, applied.failed), (after, Vec::new()), "{before:?}");
     }

@@ -47,8 +47,9 @@ pub fn check(rewrite: &Rewrite, leads_somewhere: impl Fn(&Link) -> bool) -> Vec<
     }
     flags.extend(lost_headings(&old, &new, &places));
 
-    let mut known: HashSet<&str> = old.links.iter().map(|link| link.target.as_str()).collect();
-    for link in new.links.iter().filter(|link| !link.target.is_empty()) {
+    let counts = |link: &&Link| !link.commented && !link.target.is_empty();
+    let mut known: HashSet<&str> = old.links.iter().filter(counts).map(|link| link.target.as_str()).collect();
+    for link in new.links.iter().filter(counts) {
         if known.insert(&link.target) && !leads_somewhere(link) {
             flags.push(
                 Flag::new(FlagKind::BrokenLink)
@@ -70,11 +71,7 @@ pub fn check(rewrite: &Rewrite, leads_somewhere: impl Fn(&Link) -> bool) -> Vec<
     flags
 }
 
-/// Whether `after` has lost the valid front matter of `before`, or gained invalid front matter.
-pub fn breaks_front_matter(before: &str, after: &str) -> bool {
-    is_broken(&FrontMatter::parse(before).0, &FrontMatter::parse(after).0)
-}
-
+/// Whether valid front matter is lost, or invalid front matter gained.
 fn is_broken(old: &FrontMatter, new: &FrontMatter) -> bool {
     if old.properties().is_some() {
         new.properties().is_none()

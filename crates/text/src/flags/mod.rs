@@ -7,7 +7,7 @@ mod tests;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::check::{Rewrite, breaks_front_matter, check};
+pub use self::check::{Rewrite, check};
 
 /// How every mask that stands in for a secret begins. New text that holds it is blocked.
 pub const MASK: &str = "[bib:masked";

@@ -1,6 +1,6 @@
 //! Two habits of models that new text betrays: abridging what was there, and inserting it a second time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{edit::Splice, fold, lines};
 
@@ -23,12 +23,13 @@ impl<'a> Reader<'a> {
     pub fn placeholder(&self, splice: &Splice) -> Option<String> {
         let old = &self.before[splice.range.clone()];
         let drops_lines = splice.text.lines().count() < old.lines().count();
-        let mut new_lines = splice.text.lines().map(str::trim);
-        let found = new_lines.find(|line| {
-            is_placeholder(line, drops_lines)
-                && !old.lines().any(|old| is_placeholder(old.trim(), drops_lines))
-        });
-        found.map(lines::excerpt)
+        let old: HashSet<&str> = old.lines().map(str::trim).collect();
+        let new: HashSet<&str> = splice.text.lines().map(str::trim).collect();
+        let is_one = |line: &&str| is_placeholder(line, drops_lines);
+        // A line of the page that reads like a placeholder may be reworded, but does not excuse another.
+        let reworded = old.difference(&new).copied().filter(is_one).count();
+        let added = splice.text.lines().map(str::trim).filter(|line| !old.contains(line));
+        added.filter(is_one).nth(reworded).map(lines::excerpt)
     }
 
     /// The start of inserted text that the file already has.
@@ -46,7 +47,7 @@ impl<'a> Reader<'a> {
             return Some(lines::excerpt(added));
         }
 
-        let old: Vec<&str> = self.before[splice.range.clone()].lines().map(str::trim).collect();
+        let old: HashSet<&str> = self.before[splice.range.clone()].lines().map(str::trim).collect();
         let is_new = |line: &&str| {
             line.contains(char::is_alphanumeric) && !line.starts_with("```") && !old.contains(line)
         };
@@ -59,9 +60,10 @@ impl<'a> Reader<'a> {
         let is_mostly_repeated =
             repeated_length >= TELLING_LENGTH && 3 * repeated_length >= 2 * inserted_length;
         let is_beside_itself = || {
-            repeated.len() == inserted.len()
-                && splice.range.start >= self.body_start
-                && repeated.iter().all(|line| self.paragraph(removed.start).any(|near| near == *line))
+            repeated.len() == inserted.len() && splice.range.start >= self.body_start && {
+                let near: HashSet<&str> = self.paragraph(removed.start).collect();
+                repeated.iter().all(|line| near.contains(line))
+            }
         };
         repeated.first().filter(|_| is_mostly_repeated || is_beside_itself()).map(|line| lines::excerpt(line))
     }
