@@ -75,7 +75,8 @@ pub fn list(vault: &Vault, request: HistoryRequest) -> Result<History> {
         "SELECT DISTINCT run FROM operations WHERE state = 'done' AND run < ?1 AND {of_page} ORDER BY run DESC LIMIT ?3"
     );
     let limit = request.limit.clamp(1, 10_000);
-    let params = (request.before.unwrap_or(OperationId::MAX), request.page.as_deref(), limit + 1);
+    let page = request.page.map(|page| vault.spelled(&page));
+    let params = (request.before.unwrap_or(OperationId::MAX), page.as_deref(), limit + 1);
     let ids: Vec<OperationId> = db::rows(&db, &sql, params, |row| row.get(0))?;
     let more = (ids.len() > limit).then(|| ids[limit - 1]);
     Ok(History { runs: ids.into_iter().take(limit).map(|id| run(&db, id)).collect::<Result<_>>()?, more })
@@ -140,6 +141,9 @@ pub struct WrittenFile {
 
 /// A run with the diffs of its files, twenty at a time.
 pub fn show(vault: &Vault, RunRequest { id, offset }: RunRequest) -> Result<RunDetail> {
+    if !vault.has_db() {
+        return Err(JournalError::NoSuchOperation { id }.into());
+    }
     let db = vault.db()?;
     let sql = "SELECT run FROM operations WHERE id = ?1 AND state = 'done'";
     let first =

@@ -59,7 +59,13 @@ pub fn adopt(home: &Home, folder: &Path, old_root: &Path) -> Result<Vault> {
     if has_history(&vault)? {
         return Err(VaultError::HasHistory { path }.into());
     }
-    let lost = candidates(&vault)?.into_iter().find(|lost| lost.root == old_root);
+    // The folder is gone, so only what lies above it can be made canonical.
+    let canonical = std::path::absolute(old_root).ok().and_then(|typed| {
+        let above = typed.ancestors().find(|folder| folder.exists())?;
+        Some(dunce::canonicalize(above).ok()?.join(typed.strip_prefix(above).ok()?))
+    });
+    let mut known = candidates(&vault)?.into_iter();
+    let lost = known.find(|lost| lost.root == old_root || Some(&lost.root) == canonical.as_ref());
     let old_root = lost.ok_or(VaultError::NoLostHistory { path })?.root;
     let (root, store) = (vault.root().to_owned(), vault.data_dir());
     drop(vault);

@@ -66,7 +66,7 @@ impl Vault {
         let root = root.ok_or_else(|| VaultError::NotAFolder { path: folder.display().to_string() })?;
         let database = Database::new(home.data_of(&root).join("log.db"), root.clone());
         let vault = Self { root, home: home.clone(), database, memos: Mutex::default() };
-        crate::journal::recover(&vault)?;
+        crate::journal::recover(&vault);
         Ok(vault)
     }
 
@@ -138,10 +138,18 @@ impl Vault {
         VaultPath::new(&parts.join("/")).unwrap_or_else(|_| typed.clone())
     }
 
+    pub fn read_bytes(&self, path: &VaultPath) -> Result<Vec<u8>> {
+        let file = self.locate(path)?;
+        // Opening a pipe would wait for ever.
+        if file.metadata().is_ok_and(|about| !about.is_file()) {
+            return Err(VaultError::NotAFile { path: path.to_string() }.into());
+        }
+        read_named(&file, path, PAGE_LIMIT_MB)
+    }
+
     /// A file's text exactly as it is stored, BOM included.
     pub fn read(&self, path: &VaultPath) -> Result<String> {
-        let bytes = read_named(&self.locate(path)?, path, PAGE_LIMIT_MB)?;
-        String::from_utf8(bytes).map_err(|error| {
+        String::from_utf8(self.read_bytes(path)?).map_err(|error| {
             let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
             VaultError::NotUtf8 { path: path.to_string(), line: lines::number_at(&valid, valid.len()) }.into()
         })

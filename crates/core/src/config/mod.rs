@@ -16,6 +16,10 @@ use toml_edit::DocumentMut;
 
 use crate::{Result, Vault, review::Write, vault::VaultError};
 
+const LIMIT_MB: u64 = 1;
+/// The most characters in one list of patterns. Each list is compiled for every command.
+const PATTERNS_LIMIT: usize = 20_000;
+
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
@@ -37,6 +41,9 @@ impl Config {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        if text.len() as u64 > LIMIT_MB * 1_000_000 {
+            return Err(VaultError::TooLarge { path: Self::path().to_string(), limit_mb: LIMIT_MB }.into());
+        }
         toml::from_str(text).map_err(|error| invalid(text, error.span(), error.message()))
     }
 
@@ -131,7 +138,17 @@ impl Patterns {
 
 impl<'de> Deserialize<'de> for Patterns {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::new(Vec::<String>::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        let written = Vec::<String>::deserialize(deserializer)?;
+        if written.iter().map(|pattern| pattern.chars().count() + 1).sum::<usize>() > PATTERNS_LIMIT {
+            let cause =
+                format!("these patterns are longer than the limit of {PATTERNS_LIMIT} characters in all");
+            return Err(serde::de::Error::custom(cause));
+        }
+        // Braces are expanded by recursion, which nothing else would keep from overflowing the stack.
+        if written.iter().any(|pattern| pattern.matches('{').count() > 32) {
+            return Err(serde::de::Error::custom("a pattern has more than the limit of 32 braces"));
+        }
+        Self::new(written).map_err(serde::de::Error::custom)
     }
 }
 

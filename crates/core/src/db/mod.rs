@@ -45,7 +45,11 @@ pub enum DatabaseError {
 impl From<rusqlite::Error> for DatabaseError {
     fn from(error: rusqlite::Error) -> Self {
         let cause = error.to_string();
+        use rusqlite::Error::{FromSqlConversionFailure, Utf8Error};
         match error.sqlite_error_code() {
+            None if matches!(error, FromSqlConversionFailure(..) | Utf8Error(..)) => {
+                Self::DatabaseDamaged { cause }
+            }
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::DatabaseDamaged { cause },
             Some(ErrorCode::DiskFull) => Self::DatabaseFull,
             _ => Self::DatabaseFailed { cause },
@@ -97,6 +101,10 @@ impl Database {
     fn migrate(&self, connection: &mut Connection) -> Result<()> {
         // Switching to WAL does not honour the busy timeout, so two first starts take turns.
         let _turn = own_files::Lock::wait(&self.file.with_file_name("migrate.lock"))?;
+        if self.format(connection)? == 0 && connection.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? {
+            let cause = "it holds tables, but no format number".to_owned();
+            return Err(DatabaseError::DatabaseDamaged { cause }.into());
+        }
         connection.pragma_update(None, "journal_mode", "WAL")?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         for migration in &MIGRATIONS[self.format(&transaction)?..] {

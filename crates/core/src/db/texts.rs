@@ -2,6 +2,7 @@
 
 use rusqlite::Connection;
 
+use super::DatabaseError;
 use crate::Result;
 
 pub fn hash(text: impl AsRef<[u8]>) -> String {
@@ -15,6 +16,12 @@ pub fn put(db: &Connection, text: &str) -> Result<String> {
     Ok(hash)
 }
 
-pub fn get(db: &Connection, hash: &str) -> Result<String> {
-    Ok(db.prepare_cached("SELECT text FROM texts WHERE hash = ?1")?.query_row([hash], |row| row.get(0))?)
+/// SQLite does not notice damage within a value, and undo would write it into a page, so the text is checked.
+pub fn get(db: &Connection, wanted: &str) -> Result<String> {
+    let text: Option<String> =
+        super::rows(db, "SELECT text FROM texts WHERE hash = ?1", [wanted], |row| row.get(0))?.pop();
+    let cause = "a stored text is missing or not as it was written";
+    Ok(text
+        .filter(|text| hash(text) == wanted)
+        .ok_or(DatabaseError::DatabaseDamaged { cause: cause.into() })?)
 }

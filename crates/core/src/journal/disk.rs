@@ -8,8 +8,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bib_text::VaultPath;
+
 use super::{JournalError, OperationId, record, step};
-use crate::{Result, Vault, error::At, own_files, review::Write};
+use crate::{Result, Vault, db::texts, error::At, own_files, review::Write};
 
 pub(super) struct FileChange {
     pub position: usize,
@@ -49,10 +51,18 @@ pub(super) struct Slot<'a> {
 impl<'a> Slot<'a> {
     pub fn all(vault: &Vault, id: OperationId, changes: &'a [FileChange]) -> Result<Vec<Self>> {
         let slot = |change: &'a FileChange| {
-            let target = vault.locate(&change.write.path)?;
-            // On Windows a rename would also give the file the case in which its path was written.
-            let target = dunce::canonicalize(&target).unwrap_or(target);
-            let spare = target.with_file_name(format!(".bib-{id}-{}.tmp", change.position));
+            let Write { path, after, .. } = &change.write;
+            // The file itself may have become a symbolic link, which `holds` counts as someone else's change.
+            let folder =
+                VaultPath::new(path.folder()).map_or(Ok(vault.root().into()), |it| vault.locate(&it))?;
+            let mut target = folder.join(path.file_name());
+            if cfg!(windows) && !target.is_symlink() {
+                // A rename would also give the file the case in which its path was written.
+                target = dunce::canonicalize(&target).unwrap_or(target);
+            }
+            // Another user's journal, or that of a vault around this one, counts its operations alike.
+            let mark = texts::hash([path.file_name(), after.as_deref().unwrap_or_default()].concat());
+            let spare = folder.join(format!(".bib-{id}-{}-{}.tmp", change.position, &mark[..8]));
             Ok(Self { change, target, spare })
         };
         changes.iter().map(slot).collect()
@@ -65,16 +75,31 @@ impl<'a> Slot<'a> {
 
     /// Which of its two texts the file holds; `None` if someone else has changed it.
     pub fn holds(&self) -> Result<Option<Side>> {
-        let bytes = read(&self.target).at(self.name())?;
-        Ok([Side::Before, Side::After]
-            .into_iter()
-            .find(|side| bytes.as_deref() == self.text(*side).map(str::as_bytes)))
+        self.side_in(&self.target).at(self.name())
+    }
+
+    fn side_in(&self, file: &Path) -> io::Result<Option<Side>> {
+        let bytes = match unless_absent(file.symlink_metadata())? {
+            Some(about) if !about.is_file() => return Ok(None),
+            Some(_) => unless_absent(own_files::once_let_go(|| fs::read(file)))?,
+            None => None,
+        };
+        let holds = |side: &Side| bytes.as_deref() == self.text(*side).map(str::as_bytes);
+        Ok([Side::Before, Side::After].into_iter().find(holds))
     }
 
     /// Whether a staged text was swapped in, even if the file was edited afterwards.
     pub fn was_swapped(&self) -> Result<bool> {
-        let spare = read(&self.spare).at(self.name())?;
-        Ok(spare.as_deref() != self.text(Side::After).map(str::as_bytes))
+        Ok(self.side_in(&self.spare).at(self.name())? != Some(Side::After))
+    }
+
+    /// Returns an editor's save that a swap took out, if the process died before it could do so.
+    pub fn hand_back(&self) -> Result<()> {
+        let is_astray = self.spare.exists() && self.side_in(&self.spare).at(self.name())?.is_none();
+        if is_astray && self.holds()? == Some(Side::After) {
+            self.swap_back(&self.spare, Side::After).at(self.name())?;
+        }
+        Ok(())
     }
 
     pub fn stage(&self) -> Result<()> {
@@ -124,31 +149,40 @@ impl<'a> Slot<'a> {
     }
 
     fn swap_from(&self, spare: &Path, side: Side) -> Result<()> {
-        let expected =
-            self.text(if side == Side::After { Side::Before } else { Side::After }).map(str::as_bytes);
-        let is_expected = |file: &Path| read(file).map(|bytes| bytes.as_deref() == expected);
+        let other = if side == Side::After { Side::Before } else { Side::After };
+        let is_expected = |file: &Path| self.side_in(file).map(|found| found == Some(other));
         let swap = || {
             step()?;
             if !is_expected(&self.target)? {
                 return Ok(false);
             }
-            // An editor may save between that look and the rename, so what came out is looked at again.
-            match (expected, self.text(side)) {
-                (None, _) => rename_new(spare, &self.target),
-                (Some(_), None) => {
-                    rename(&self.target, spare)?;
-                    Ok(is_expected(spare)? || rename(spare, &self.target).map(|()| false)?)
-                }
-                (Some(_), Some(_)) if exchange(spare, &self.target) => {
-                    Ok(is_expected(spare)? || !exchange(spare, &self.target))
-                }
-                (Some(_), Some(_)) => rename(spare, &self.target).map(|()| true),
+            step()?;
+            match (self.text(other), self.text(side)) {
+                (None, _) => return rename_new(spare, &self.target),
+                (Some(_), None) => rename(&self.target, spare)?,
+                (Some(_), Some(_)) if exchange(spare, &self.target)? => {}
+                (Some(_), Some(_)) => return rename(spare, &self.target).map(|()| true),
             }
+            // An editor may save between that look and the rename, so what came out is looked at again.
+            step()?;
+            Ok(is_expected(spare)? || self.swap_back(spare, side).map(|()| false)?)
         };
-        if swap().at(self.name())? {
+        if unless_absent(swap()).at(self.name())? == Some(true) {
             return Ok(());
         }
         Err(JournalError::ChangedWhileWriting { path: self.change.write.path.clone() }.into())
+    }
+
+    /// Gives the file back the editor's save that is in `spare`, unless a later one has replaced `ours` already.
+    fn swap_back(&self, spare: &Path, ours: Side) -> io::Result<()> {
+        step()?;
+        if self.text(ours).is_none() {
+            return rename_new(spare, &self.target).map(drop);
+        }
+        if exchange(spare, &self.target)? && self.side_in(spare)? != Some(ours) {
+            rename(spare, &self.target)?;
+        }
+        Ok(())
     }
 }
 
@@ -174,12 +208,10 @@ pub(super) fn tidy(slots: &[Slot], side: Side) -> Result<()> {
     Ok(())
 }
 
-fn read(file: &Path) -> io::Result<Option<Vec<u8>>> {
-    unless_absent(own_files::once_let_go(|| fs::read(file)))
-}
-
 fn remove(file: &Path) -> io::Result<()> {
-    unless_absent(own_files::once_let_go(|| fs::remove_file(file))).map(drop)
+    // A read-only disk refuses even to remove what is not there.
+    let remove = || file.symlink_metadata().and_then(|_| fs::remove_file(file));
+    unless_absent(own_files::once_let_go(remove)).map(drop)
 }
 
 fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -207,14 +239,17 @@ fn rename_new(from: &Path, to: &Path) -> io::Result<bool> {
     rename(from, to).map(|()| true)
 }
 
-/// Swaps two files in one step, where the file system can.
+/// Swaps two files in one step. Returns whether the file system can.
 #[cfg(any(target_os = "linux", target_os = "macos"))]
-fn exchange(a: &Path, b: &Path) -> bool {
+fn exchange(a: &Path, b: &Path) -> io::Result<bool> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
+    match renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE) {
+        Err(rustix::io::Errno::NOENT) => Err(ErrorKind::NotFound.into()),
+        swapped => Ok(swapped.is_ok()),
+    }
 }
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn exchange(_: &Path, _: &Path) -> bool {
-    false
+fn exchange(_: &Path, _: &Path) -> io::Result<bool> {
+    Ok(false)
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::record::State;
 pub(crate) use self::record::files_of;
-use crate::{Error, Result, Vault, own_files::Lock, review::Approved};
+use crate::{Result, Vault, own_files::Lock, review::Approved};
 
 pub type OperationId = i64;
 
@@ -74,13 +74,12 @@ impl<'a> WriteLock<'a> {
     }
 }
 
-/// Settles any operation that a crash cut short.
-pub(crate) fn recover(vault: &Vault) -> Result<()> {
-    match vault.has_db().then(|| record::unsettled(&*vault.db()?)) {
-        Some(Ok(unsettled)) if !unsettled.is_empty() => WriteLock::take(vault).map(drop),
-        // What needs a damaged or newer database reports it; the rest still works.
-        None | Some(Ok(_) | Err(Error::Database(_))) => Ok(()),
-        Some(Err(error)) => Err(error),
+/// Settles any operation that a crash cut short. If that fails, as on a disk that is still full, the vault can be
+/// read all the same, and each write first tries again and reports the cause.
+pub(crate) fn recover(vault: &Vault) {
+    let is_needed = || vault.db().and_then(|db| record::unsettled(&db)).is_ok_and(|ids| !ids.is_empty());
+    if vault.has_db() && is_needed() {
+        let _ = WriteLock::take(vault);
     }
 }
 

@@ -97,13 +97,17 @@ pub(super) fn state(db: &Connection, id: OperationId) -> Result<State> {
 }
 
 pub(super) fn changes_of(db: &Connection, id: OperationId) -> Result<Vec<FileChange>> {
-    let sql = "SELECT position, path, b.text, a.text, new_folders FROM operation_files
-               LEFT JOIN texts b ON b.hash = before LEFT JOIN texts a ON a.hash = after
+    let sql = "SELECT position, path, before, after, new_folders FROM operation_files
                WHERE operation = ?1 ORDER BY position";
-    db::rows(db, sql, [id], |row| {
-        let write = Write { path: row.get::<_, Word<_>>(1)?.0, before: row.get(2)?, after: row.get(3)? };
-        Ok(FileChange { position: row.get(0)?, write, new_folders: row.get(4)? })
-    })
+    let text = |hash: Option<String>| hash.map(|hash| texts::get(db, &hash)).transpose();
+    let change = |(position, Word(path), before, after, new_folders)| {
+        Ok(FileChange {
+            position,
+            write: Write { path, before: text(before)?, after: text(after)? },
+            new_folders,
+        })
+    };
+    db::rows(db, sql, [id], |row| row.try_into())?.into_iter().map(change).collect()
 }
 
 /// What an operation wrote.

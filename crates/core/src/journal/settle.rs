@@ -43,6 +43,7 @@ pub(super) fn one(lock: &WriteLock, id: OperationId) -> Result<bool> {
 fn make_whole(slots: &[Slot]) -> Result<Vec<bool>> {
     let mut found = Vec::new();
     for slot in slots {
+        slot.hand_back()?;
         let holds = slot.holds()?;
         let written = holds.map_or_else(|| slot.was_swapped(), |side| Ok(side == Side::After))?;
         found.push((written, holds.is_none()));

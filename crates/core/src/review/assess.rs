@@ -7,7 +7,7 @@ use std::{
 
 use bib_text::{
     Edit, VaultPath,
-    edit::{self, Applied, Failure, Splice},
+    edit::{self, Applied, Failure, FailureReason, Splice},
     flags::{self, Flag, FlagKind, Rewrite},
     lines,
     resolve::Resolver,
@@ -188,7 +188,7 @@ impl<'a> Assessor<'a> {
         let rewrite = Rewrite { before: file.text.as_deref(), applied: &file.accepted };
         let mut flags = flags::check(&rewrite, |link| {
             let on_disk = self.resolver.get_or_init(|| wiki::resolver(self.vault));
-            on_disk.as_ref().is_ok_and(|files| files.resolve_link(&file.path, link).is_some())
+            on_disk.as_ref().is_ok_and(|files| !wiki::is_broken(self.vault, files, &file.path, link))
                 || created.resolve_link(&file.path, link).is_some()
         });
         flags.extend(draft.cause.origin().flags(self.vault, &file.path, file.before(), &file.accepted)?);
@@ -325,10 +325,15 @@ impl Assessment {
                 let Some(text) = file.text.as_deref().map(|text| lines::with_ending(text, "\n")) else {
                     return false;
                 };
-                file.edits.iter().all(|edit| {
+                // The engine says whether an anchor is gone, since it may be there in another spelling.
+                let is_gone = |at: usize| {
+                    let mut failed = file.placed.failed.iter();
+                    failed.any(|failure| failure.edit == at && failure.reason == FailureReason::NotFound)
+                };
+                file.edits.iter().enumerate().all(|(at, edit)| {
                     let [old, new] =
                         [&edit.old_str, &edit.new_str].map(|text| lines::with_ending(text, "\n"));
-                    text.contains(&new) && (new.contains(&old) || !text.contains(&old))
+                    (new.contains(&old) || is_gone(at)) && text.contains(&new)
                 })
             })
     }

@@ -149,9 +149,10 @@ fn file_preview(file: &AssessedFile) -> FilePreview {
         new_str: lines::with_ending(&splice.text, "\n"),
         ..base(splice.edits[0], EditStatus::Accepted)
     });
+    // Each search reads the whole file, and nobody mends more than a few dozen anchors by hand.
+    let searches = (5_000_000 / before.len().max(1)).clamp(1, 50);
     let failed = file.placed.failed.iter().enumerate().map(|(at, failure)| {
-        // Each search reads the whole file, and nobody mends more than a few dozen anchors by hand.
-        let wants_nearest = at < 50 && failure.reason == FailureReason::NotFound;
+        let wants_nearest = at < searches && failure.reason == FailureReason::NotFound;
         EditPreview {
             failure: Some(Failure { edit: file.first + failure.edit, ..failure.clone() }),
             nearest: wants_nearest

@@ -73,7 +73,7 @@ impl From<Proposal> for QueueEntry {
             flags: kinds,
             undone,
             rejection,
-            revision: digest.bases.iter().flatten().map(|hash| &hash[..8]).collect(),
+            revision: digest.bases.iter().flatten().flat_map(|hash| hash.chars().take(8)).collect(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bib_text::{
-    VaultPath, flags, lines,
+    VaultPath, lines,
     revert::{Conflict, revert},
 };
 use rusqlite::Connection;
@@ -114,11 +114,7 @@ fn take_back(written: &Write, now: Option<&str>) -> Result<Option<String>, Vec<C
     };
     match (before, after, now) {
         _ if now == after || now == before => Ok(written.before.clone()),
-        (Some(before), Some(after), Some(now)) => {
-            let reverted = revert(before, after, now)?;
-            // Lines that are apart as text may belong together as YAML, such as a list and its key.
-            if flags::breaks_front_matter(now, &reverted) { Err(whole()) } else { Ok(Some(reverted)) }
-        }
+        (Some(before), Some(after), Some(now)) => revert(before, after, now).map(Some),
         (None, Some(after), Some(now))
             if lines::with_ending(after, "\n") == lines::with_ending(now, "\n") =>
         {
