@@ -80,7 +80,10 @@ impl VaultPath {
 fn is_ordinary(part: &str) -> bool {
     // Windows drops trailing dots and spaces, knows `.git` as `GIT~1`, and reads `:` as a drive or a stream.
     let name = part.trim_end_matches(['.', ' ']);
-    let is_git = name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("git~1");
+    // An older Mac's disk ignores these invisible characters.
+    let is_seen = |c: &char| !matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
+    let is_git = name.chars().filter(is_seen).map(|c| c.to_ascii_lowercase()).eq(".git".chars())
+        || name.eq_ignore_ascii_case("git~1");
     let is_alias = cfg!(windows) && (name != part || part.contains(':'));
     !(name.is_empty() || is_git || is_alias || part.contains('\0'))
 }
@@ -134,9 +137,18 @@ mod tests {
 
     #[test]
     fn no_path_leaves_the_vault_or_enters_git() {
-        for typed in
-            ["", ".", "/etc/a.md", "../a.md", "a/../../b.md", ".git/config", "a/.GIT./x", "GIT~1/x", ".. /a"]
-        {
+        for typed in [
+            "",
+            ".",
+            "/etc/a.md",
+            "../a.md",
+            "a/../../b.md",
+            ".git/config",
+            "a/.GIT./x",
+            "GIT~1/x",
+            ".g\u{200c}it/x",
+            ".. /a",
+        ] {
             assert!(VaultPath::new(typed).is_err(), "{typed}");
         }
     }

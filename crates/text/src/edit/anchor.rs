@@ -95,27 +95,27 @@ struct Folded {
     units: Vec<Unit>,
 }
 
-/// A character with its accents, or a line ending: where it starts when folded, and its bytes in the source.
+/// A character with its accents, a line ending or a run of ASCII: its bytes when folded, and in the source.
 struct Unit {
-    at: u32,
+    folded: Range<u32>,
     source: Range<u32>,
+    /// Only a run may be split.
+    is_run: bool,
 }
 
 impl Folded {
     fn new(source: &str) -> Self {
-        let mut folded =
-            Self { text: String::with_capacity(source.len()), units: Vec::with_capacity(source.len()) };
+        let mut folded = Self { text: String::with_capacity(source.len()), units: Vec::new() };
         let mut offset = 0;
         for line in source.split_inclusive('\n') {
             let content = lines::content(line);
             let ended = content.len() < line.len();
             let visible = if ended { content.trim_end_matches(is_space) } else { content };
             let mut start = 0;
-            for (at, c) in visible.char_indices().skip(1).chain([(visible.len(), '\n')]) {
-                if at > start && !joins_previous(c) {
-                    folded.push(&visible[start..at], offset + start..offset + at);
-                    start = at;
-                }
+            while start < visible.len() {
+                let end = start + unit_length(&visible[start..]);
+                folded.push(&visible[start..end], offset + start..offset + end);
+                start = end;
             }
             if ended {
                 folded.push("\n", offset + content.len()..offset + line.len());
@@ -126,25 +126,38 @@ impl Folded {
     }
 
     fn push(&mut self, unit: &str, source: Range<usize>) {
-        self.units.push(Unit { at: self.text.len() as u32, source: source.start as u32..source.end as u32 });
-        if unit.is_ascii() {
-            return self.text.push_str(unit);
+        let (start, is_run) = (self.text.len() as u32, unit.is_ascii());
+        if is_run {
+            self.text.push_str(unit);
+        } else {
+            self.text.extend(unit.nfd().map(|c| match c {
+                '‘' | '’' | '‚' | '‛' => '\'',
+                '“' | '”' | '„' | '‟' => '"',
+                c if is_space(c) => ' ',
+                c => c,
+            }));
         }
-        self.text.extend(unit.nfd().map(|c| match c {
-            '‘' | '’' | '‚' | '‛' => '\'',
-            '“' | '”' | '„' | '‟' => '"',
-            c if is_space(c) => ' ',
-            c => c,
-        }));
+        let (folded, source) = (start..self.text.len() as u32, source.start as u32..source.end as u32);
+        self.units.push(Unit { folded, source, is_run });
     }
 
-    /// The source bytes of a folded range, unless it splits a unit.
+    /// The source bytes of a folded range, unless it splits a letter.
     fn source_of(&self, range: Range<usize>) -> Option<Range<usize>> {
-        let unit_at = |at: usize| self.units.binary_search_by_key(&at, |unit| unit.at as usize).ok();
-        let end = if range.end == self.text.len() { self.units.len() } else { unit_at(range.end)? };
-        let first = self.units.get(unit_at(range.start)?)?;
-        Some(first.source.start as usize..self.units[end.checked_sub(1)?].source.end as usize)
+        let (start, end) = (range.start as u32, range.end as u32);
+        let holding = |at: u32| self.units.get(self.units.partition_point(|unit| unit.folded.end <= at));
+        let (first, last) = (holding(start)?, holding(end.checked_sub(1)?)?);
+        let (skipped, spared) = (start - first.folded.start, last.folded.end - end);
+        ((first.is_run || skipped == 0) && (last.is_run || spared == 0))
+            .then(|| (first.source.start + skipped) as usize..(last.source.end - spared) as usize)
     }
+}
+
+/// The bytes of the unit with which `text` starts.
+fn unit_length(text: &str) -> usize {
+    let run = text.bytes().position(|byte| !byte.is_ascii()).unwrap_or(text.len());
+    let run = run.saturating_sub(usize::from(text[run..].starts_with(joins_previous)));
+    let next_letter = || text.char_indices().skip(1).find(|(_, c)| !joins_previous(*c));
+    if run > 0 { run } else { next_letter().map_or(text.len(), |(at, _)| at) }
 }
 
 fn joins_previous(c: char) -> bool {

@@ -1,7 +1,11 @@
 use serde_json::Value;
 
 use super::*;
-use crate::diff::{self, Block};
+use crate::{
+    diff::{self, Block},
+    flags,
+    revert::revert,
+};
 
 #[test]
 fn the_shared_cases_come_out_right() {
@@ -62,6 +66,12 @@ fn kept_text_is_never_changed_but_may_anchor() {
 }
 
 #[test]
+fn a_bom_makes_no_derived_anchor_unique() {
+    let (before, after) = ("\u{feff}a\nb\na\n", "\u{feff}c\nb\na\n");
+    assert_eq!(apply(before, &between(before, after)).result, after);
+}
+
+#[test]
 fn the_nearest_text_is_the_one_meant() {
     let text = "# Mix\n\nSand: 2 sacks\nWater: 40 litres\nStir well.\n";
     assert_eq!(nearest(text, "Water: 10 litres"), Some(Nearest { line: 4, text: "Water: 40 litres".into() }));
@@ -117,6 +127,59 @@ fn bytes_outside_an_edit_never_change() {
         assert_eq!(rest, &text[at..]);
     }
     assert!(placed > 2000);
+}
+
+/// Edits that chain, collide and cut through markup, on pages made of it.
+#[test]
+fn no_edits_upset_the_flags_or_undo() {
+    const MARKUP: [&str; 16] = [
+        "---\n",
+        "title: a\n",
+        "related:\n",
+        "  - b\n",
+        "## Año\n",
+        "[[c]]",
+        "[d](e.md)",
+        "```\n",
+        "\r",
+        "\u{feff}",
+        "\u{301}",
+        "\0",
+        "<!-- bib:keep -->",
+        "<!-- /bib:keep -->",
+        "[... rest unchanged ...]",
+        "\n",
+    ];
+    for mut random in (0..rounds()).map(fastrand::Rng::with_seed) {
+        let mut marked = |pieces: usize| -> String {
+            (0..pieces)
+                .map(|_| format!("{}{}", MARKUP[random.usize(..16)], random_text(&mut random, 1)))
+                .collect()
+        };
+        let (text, additions) = (marked(20), [marked(2), marked(3)]);
+        let mut edits = random_edits(&mut random, &text);
+        edits.iter_mut().zip(additions).for_each(|(edit, more)| edit.new_str += &more);
+        let chained = random_edits(&mut random, &edits[0].new_str);
+        edits.extend(chained);
+
+        let applied = apply(&text, &edits);
+        let raised = flags::check(&flags::Rewrite { before: Some(&text), applied: &applied }, |_| false);
+        assert!(raised.iter().all(|flag| flag.edit.is_none_or(|edit| edit < edits.len())));
+        diff::blocks_of_edits(&text, &applied);
+        nearest(&text, &edits[1].old_str);
+        let whole = kept_ranges(&text).into_iter().all(|kept| applied.result.contains(&text[kept]));
+        assert!(whole, "{text:?} {edits:?}");
+        let alone = |edit: &usize| edits[*edit].clone();
+        let placed: Vec<usize> =
+            (0..edits.len()).filter(|at| applied.failed.iter().all(|it| it.edit != *at)).collect();
+        assert_eq!(apply(&text, &placed.iter().map(alone).collect::<Vec<_>>()).result, applied.result);
+
+        assert_eq!(revert(&text, &applied.result, &applied.result).as_ref(), Ok(&text));
+        let later = apply(&applied.result, &random_edits(&mut random, &applied.result)).result;
+        if let Ok(reverted) = revert(&text, &applied.result, &format!("{later}\nmine\n")) {
+            assert!(reverted.contains("mine"), "{text:?} {edits:?} {later:?}");
+        }
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
 use super::{Flag, FlagKind, MASK, new_text};
 use crate::{
     edit::Applied,
-    page::{FrontMatter, Link, Page},
+    page::{FrontMatter, Link, LinkKind, Page},
 };
 
 pub struct Rewrite<'a> {
@@ -48,9 +48,11 @@ pub fn check(rewrite: &Rewrite, leads_somewhere: impl Fn(&Link) -> bool) -> Vec<
     flags.extend(lost_headings(&old, &new, &places));
 
     let counts = |link: &&Link| !link.commented && !link.target.is_empty();
-    let mut known: HashSet<&str> = old.links.iter().filter(counts).map(|link| link.target.as_str()).collect();
+    // One target may lead somewhere in a Markdown link, and nowhere in a wikilink.
+    let key = |link: &Link| (link.kind == LinkKind::Wiki, link.target.clone());
+    let mut known: HashSet<_> = old.links.iter().filter(counts).map(key).collect();
     for link in new.links.iter().filter(counts) {
-        if known.insert(&link.target) && !leads_somewhere(link) {
+        if known.insert(key(link)) && !leads_somewhere(link) {
             flags.push(
                 Flag::new(FlagKind::BrokenLink)
                     .on_edit(places.in_new(link.range.clone()))
