@@ -56,7 +56,19 @@ pub struct Vault {
     root: PathBuf,
     home: Home,
     database: Database,
-    memos: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    memos: Memos,
+}
+
+/// One value of each type, made when first asked for.
+#[derive(Default)]
+pub(crate) struct Memos(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
+
+impl Memos {
+    pub fn get<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let mut memos = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let memo = memos.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        Arc::clone(memo).downcast().expect("stored under its own type")
+    }
 }
 
 impl Vault {
@@ -65,7 +77,7 @@ impl Vault {
         let root = dunce::canonicalize(folder).ok().filter(|root| root.is_dir());
         let root = root.ok_or_else(|| VaultError::NotAFolder { path: folder.display().to_string() })?;
         let database = Database::new(home.data_of(&root).join("log.db"), root.clone());
-        let vault = Self { root, home: home.clone(), database, memos: Mutex::default() };
+        let vault = Self { root, home: home.clone(), database, memos: Memos::default() };
         crate::journal::recover(&vault);
         Ok(vault)
     }
@@ -104,9 +116,7 @@ impl Vault {
 
     /// The one value of type `T` that lives as long as this vault is open, for caches in memory.
     pub fn memo<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let mut memos = self.memos.lock().unwrap_or_else(PoisonError::into_inner);
-        let memo = memos.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
-        Arc::clone(memo).downcast().expect("stored under its own type")
+        self.memos.get()
     }
 
     /// Where `path`, which need not exist, is on disk. A symbolic link on the way could lead to any file of

@@ -97,3 +97,22 @@ fn page_text_cannot_steer_the_terminal() {
     let shown = vault.run(&["review", "show", &propose(&vault, "beds.md", &[("three", "four")])]).stdout;
     assert!(shown.contains("four \u{fffd}]0;title\u{fffd} \u{fffd}2J"), "{shown}");
 }
+
+/// The caps are on memory and on processor time, which a busy machine does not stretch.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_most_edits_are_taken_and_more_are_refused_under_caps() {
+    let page: String = (0..5000).map(|row| format!("Row {row} of the beds.\n")).collect();
+    let vault = vault(&[("beds.md", &page)]);
+    let edit = |row| format!(r#"{{"old_str": "Row {row} of", "new_str": "Line {row} of"}}"#);
+    for (count, says) in
+        [(1000, r#""edits_applied":1000"#), (200_000, "limit of 1000"), (400_000, "limit of 20 MB")]
+    {
+        let edits =
+            vault.write_outside("e.json", format!("[{}]", Vec::from_iter((0..count).map(edit)).join(",")));
+        let script = r#"ulimit -d 500000; ulimit -t 20; exec "$0" --json propose beds.md --edits "$1""#;
+        let ran =
+            vault.program("sh").args(["-c", script, env!("CARGO_BIN_EXE_bib"), &edits]).output().unwrap();
+        assert!(String::from_utf8_lossy(&ran.stdout).contains(says), "{count}: {:?}", ran.status);
+    }
+}

@@ -1,6 +1,7 @@
 //! Proposals from `bib propose` to their decision.
 
 mod bad_input;
+mod settings;
 mod undo;
 
 use bib_testkit::Scratch;
@@ -170,6 +171,78 @@ fn a_link_stops_being_flagged_when_its_page_appears() {
 }
 
 #[test]
+fn a_new_link_is_broken_exactly_when_lint_would_say_so() {
+    let vault = vault(&[("beds.md", PAGE), ("tools/hoe.md", PAGE), (".github/ci.yml", "")]);
+    let links = "[a](tools) [b](.github/ci.yml) [[hoe]] <!-- [[old]] --> `[[code]]` [c](gone.md) [[tools]]";
+    let outcome = outcome(&vault, "beds.md", &[("April", links)]);
+    vault.bib(&["review", "approve", "1"]);
+    let named = |list: &Value, field: &str| {
+        Value::from_iter(list.as_array().unwrap().iter().map(|it| it[field].clone()))
+    };
+    assert_eq!(named(&outcome["flags"], "detail"), json!(["gone.md", "tools"]));
+    assert_eq!(
+        named(&vault.bib(&["lint", "--rule", "broken-link"])["findings"], "target"),
+        json!(["gone.md", "tools"])
+    );
+}
+
+#[test]
+fn edits_that_cancel_out_cannot_be_applied() {
+    let vault = vault(&[("beds.md", PAGE)]);
+    assert_eq!(outcome(&vault, "beds.md", &[("three", "four"), ("four", "three")])["should_propose"], false);
+    refused(&vault, &["review", "approve", "1"], "blocked");
+}
+
+#[test]
+fn the_command_that_a_preview_suggests_applies_what_it_showed() {
+    let vault = vault(&[("beds.md", PAGE)]);
+    let id = propose(&vault, "beds.md", &[("three", "four"), ("April", "May")]);
+    let shown = vault.run(&["review", "show", &id, "--only", "2"]).stdout;
+    vault.bib(&Vec::from_iter(shown.rsplit_once(": bib ").unwrap().1.split_whitespace()));
+    assert_eq!(vault.read("beds.md"), PAGE.replace("April", "May"));
+}
+
+#[test]
+fn a_rewording_never_replaces_text_that_was_not_shown() {
+    let page = PAGE.replace("title: Beds", "related: []");
+    let vault = vault(&[("beds.md", &page), ("well.md", PAGE), ("pump.md", PAGE)]);
+    vault.bib(&["link", "beds.md", "well.md"]);
+    vault.write("beds.md", page.replace("[]", "[pump]"));
+    refused(&vault, &["review", "approve", "1", "--reword", "1=related: [well]\n"], "not_as_previewed");
+}
+
+#[test]
+fn a_long_queue_follows_its_pages_in_an_open_window() {
+    use bib_core::review::{self, EditList, ProposeRequest};
+
+    let scratch = vault(&[]);
+    let vault = bib_core::Vault::open(&bib_core::Home::at(&scratch.home()), &scratch.root()).unwrap();
+    for at in 0..120 {
+        let path: bib_text::VaultPath = format!("{at:03}.md").parse().unwrap();
+        scratch.write(&path, PAGE);
+        let edits = vec![bib_text::Edit::new("three", if at < 3 { "[[well]]" } else { "four" })];
+        review::propose(&vault, ProposeRequest { path, list: EditList { edits, ..EditList::default() } })
+            .unwrap();
+    }
+    let flagged = || {
+        let queue = review::list(&vault, Default::default()).unwrap().proposals;
+        (queue.len(), Vec::from_iter(queue.iter().filter(|it| !it.flags.is_empty()).map(|it| it.id)))
+    };
+    assert_eq!(flagged(), (120, vec![1, 2, 3]));
+    scratch.write("well.md", "# Well\n");
+    scratch.write("009.md", PAGE.replace("three", "seven"));
+    scratch.write("010.md", PAGE.replace("three", "four"));
+    scratch.write("bibliotecario.toml", "exclude = ['019.md']");
+    assert_eq!(flagged(), (119, vec![10, 20]));
+
+    let before = scratch.snapshot();
+    assert_eq!(scratch.bib(&["review", "approve", "--clear"])["applied"].as_array().unwrap().len(), 117);
+    assert_eq!(flagged(), (2, vec![10, 20]));
+    scratch.bib(&["undo"]);
+    assert_eq!((flagged().0, scratch.snapshot()), (119, before));
+}
+
+#[test]
 fn a_moved_vault_takes_over_its_history() {
     let vault = vault(&[("beds.md", PAGE)]);
     vault.bib(&["review", "approve", &propose(&vault, "beds.md", &[("three", "four")])]);
@@ -183,6 +256,7 @@ fn a_moved_vault_takes_over_its_history() {
     std::fs::remove_dir(vault.root()).unwrap();
     let lost: Value = serde_json::from_slice(&run(&["--json", "moved"]).stdout).unwrap();
     assert_eq!(lost["histories"][0]["likely"], true);
+    assert!(String::from_utf8_lossy(&run(&["history"]).stdout).contains("`bib moved`"));
     assert!(run(&["moved", "--from", lost["histories"][0]["root"].as_str().unwrap()]).status.success());
     assert!(run(&["undo"]).status.success());
     assert_eq!(std::fs::read_to_string(old.join("beds.md")).unwrap(), PAGE);

@@ -89,3 +89,13 @@ fn the_rest_of_a_run_can_be_undone_past_a_conflict() {
     assert_eq!(vault.bib(&["undo", "--skip-conflicts"])["skipped"], json!(["b.md"]));
     assert_eq!((vault.read("a.md"), vault.read("b.md")), (PAGE.to_owned(), PAGE.replace("three", "five")));
 }
+
+#[test]
+fn what_was_undone_does_not_wait_twice() {
+    let vault = vault(&[("beds.md", PAGE)]);
+    let edit = [("- Water", "- Water\n- Feed")];
+    vault.bib(&["review", "approve", &propose(&vault, "beds.md", &edit)]);
+    propose(&vault, "beds.md", &edit);
+    vault.bib(&["undo"]);
+    assert_eq!((waiting(&vault, "id"), waiting(&vault, "undone")), (json!([1]), json!([true])));
+}

@@ -37,7 +37,7 @@ pub enum Command {
         /// Undo that operation alone, not the rest of its run
         #[arg(long, requires = "operation")]
         alone: bool,
-        /// Undo what can be, and leave the files in which the same lines were edited since
+        /// Undo what can be, and leave the files that cannot be written or whose same lines were edited since
         #[arg(long)]
         skip_conflicts: bool,
     },
@@ -54,9 +54,19 @@ impl Command {
     pub fn run(self, cx: &Context) -> Result<()> {
         let vault = cx.vault()?;
         match self {
-            Self::History { operation: None, page, limit } => {
-                cx.show(&history::list(&vault, HistoryRequest { page, before: None, limit })?, list)
-            }
+            Self::History { operation: None, page, limit } => cx.show(
+                &history::list(&vault, HistoryRequest { page, before: None, limit })?,
+                |screen, history| {
+                    list(screen, history);
+                    if let Some(lost) = moved::candidates(&vault).iter().flatten().find(|lost| lost.likely) {
+                        let was = lost.root.display();
+                        screen.line_in(
+                            FAINT,
+                            format!("If this vault was at {was}, `bib moved` brings its history along."),
+                        );
+                    }
+                },
+            ),
             Self::History { operation: Some(id), .. } => {
                 let mut run = history::show(&vault, RunRequest { id, offset: 0 })?;
                 while let Some(offset) = run.more {
@@ -73,7 +83,12 @@ impl Command {
                         (count(undone.undone.len(), "operation"), count(undone.pages.len(), "file"));
                     screen.line(format!("Undid {operations} in {files}."));
                     for page in &undone.skipped {
-                        screen.line_in(WARN, format!("Left {page}, where the same lines were edited since."));
+                        screen.line_in(
+                            WARN,
+                            format!(
+                                "Left {page}, which was edited since in the same lines, or cannot be written."
+                            ),
+                        );
                     }
                 })
             }

@@ -9,7 +9,7 @@ pub mod mirror;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bib_text::{VaultPath, fold::name_key, lines};
+use bib_text::{VaultPath, fold::name_key, lines, revert::revert};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 use toml_edit::DocumentMut;
@@ -60,6 +60,11 @@ impl Config {
         self.mirrors.iter().any(|pair| pair.mirror == *path)
     }
 
+    /// Whether a proposal may change the file.
+    pub fn is_editable(&self, path: &VaultPath) -> bool {
+        self.is_page(path) || self.is_mirror(path)
+    }
+
     /// The vault's settings as they are now.
     pub fn of(vault: &Vault) -> Result<Arc<Self>> {
         #[derive(Default)]
@@ -69,8 +74,10 @@ impl Config {
         let memo = vault.memo::<Parsed>();
         let mut parsed = memo.0.lock().unwrap_or_else(PoisonError::into_inner);
         if parsed.0 != text {
-            let config = Arc::new(Self::parse(&text)?);
-            *parsed = (text, config);
+            let config = Self::parse(&text)?;
+            // On Windows and macOS the folder opens in any case, but no page's path would start with it.
+            let wiki = config.wiki.as_ref().map(|folder| vault.spelled(folder));
+            *parsed = (text, Arc::new(Self { wiki, ..config }));
         }
         Ok(Arc::clone(&parsed.1))
     }
@@ -82,9 +89,14 @@ impl Config {
         let mut document: DocumentMut = text
             .parse()
             .map_err(|error: toml_edit::TomlError| invalid(text, error.span(), error.message()))?;
+        let old = lines::with_ending(&document.to_string(), "\n");
         change(&mut document)?;
-        let bom = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-        let after = format!("{bom}{}", lines::with_ending(&document.to_string(), lines::ending(text)));
+        let new = lines::with_ending(&document.to_string(), "\n");
+        // Only the lines that differ are carried into the file, unless the editor has had to reorder those.
+        let after = revert(&new, &old, text).unwrap_or_else(|_| {
+            let bom = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+            format!("{bom}{}", lines::with_ending(&new, lines::ending(text)))
+        });
         Self::parse(&after)?;
         Ok(Write { path: Self::path(), before, after: Some(after) })
     }

@@ -45,13 +45,17 @@ pub enum DatabaseError {
 impl From<rusqlite::Error> for DatabaseError {
     fn from(error: rusqlite::Error) -> Self {
         let cause = error.to_string();
-        use rusqlite::Error::{FromSqlConversionFailure, Utf8Error};
+        use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
         match error.sqlite_error_code() {
-            None if matches!(error, FromSqlConversionFailure(..) | Utf8Error(..)) => {
+            None if matches!(error, FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..)) => {
                 Self::DatabaseDamaged { cause }
             }
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::DatabaseDamaged { cause },
             Some(ErrorCode::DiskFull) => Self::DatabaseFull,
+            // With no room even for its shared memory, SQLite says no more than this.
+            Some(ErrorCode::SystemIoFailure) => {
+                Self::DatabaseFailed { cause: format!("{cause}, as on a full disk") }
+            }
             _ => Self::DatabaseFailed { cause },
         }
     }
@@ -75,7 +79,9 @@ impl Database {
 
     pub fn connect(&self) -> Result<Db<'_>> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        Ok(Db { connection: Some(idle.map_or_else(|| self.open(), Ok)?), pool: self })
+        // A newer `bib` may have migrated the file while the window stayed open.
+        let connection = idle.map_or_else(|| self.open(), |idle| self.format(&idle).map(|_| idle))?;
+        Ok(Db { connection: Some(connection), pool: self })
     }
 
     fn open(&self) -> Result<Connection> {

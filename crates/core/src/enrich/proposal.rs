@@ -1,7 +1,7 @@
 //! A proposal of links. It keeps the links and not only their edits, which are worked out afresh for the page
 //! and the vault as they are, so that each link still reaches its page when it is written.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, OnceLock};
 
 use bib_text::{
     Edit, VaultPath,
@@ -16,8 +16,8 @@ use super::{LinkCandidate, LinkReason, LinksError, eligible::Rules};
 use crate::{
     Result, Vault,
     cause::Cause,
-    review::{Author, Change, Desk, Draft, Origin, Submitted},
-    wiki::{self, Wiki, WikiPage},
+    review::{Author, Change, Desk, Draft, Glance, Origin, Submitted},
+    wiki::{Wiki, WikiPage},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize, specta::Type, schemars::JsonSchema)]
@@ -74,9 +74,9 @@ impl Origin for LinksCause {
     }
 
     /// A request stands while its pages exist. A suggestion also lapses when it would no longer be made.
-    fn holds(&self, vault: &Vault) -> Result<bool> {
-        let rules = Rules::of(vault)?;
-        let parsed = |path: &VaultPath| vault.read(path).ok().map(|text| Page::parse(&text));
+    fn holds(&self, glance: &Glance) -> Result<bool> {
+        let rules = glance.once(Rules::of)?;
+        let parsed = |path: &VaultPath| glance.head(path);
         let Some(page) = parsed(&self.page) else { return Ok(false) };
         let is_due = || rules.bars(&self.page, &page).is_none() && !(self.first_links && page.has_related());
         let stands =
@@ -84,37 +84,23 @@ impl Origin for LinksCause {
         Ok((!self.suggested || is_due()) && self.links.iter().all(stands))
     }
 
-    fn redraft(&self, vault: &Vault, _path: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
-        let pinned = vault.memo::<Pinned>().0.lock().unwrap_or_else(PoisonError::into_inner).upgrade();
-        let edits = match pinned.filter(|wiki| self.links.iter().all(|link| wiki.id(&link.page).is_some())) {
-            Some(wiki) => self.edits(text, wiki.resolver()),
-            None => self.edits(text, &*wiki::resolver(vault)?),
-        };
-        Ok(Some(edits.unwrap_or_default()))
+    fn redraft(&self, glance: &Glance, _path: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
+        Ok(Some(self.edits(text, glance.resolver()?).unwrap_or_default()))
     }
 }
-
-/// The wiki of the `Proposer` at work, if one is. Without it, a run would list the vault again for every page.
-#[derive(Default)]
-struct Pinned(Mutex<Weak<Arc<Wiki>>>);
 
 /// Makes the link proposals of one operation.
 pub struct Proposer<'a> {
     vault: &'a Vault,
     pub desk: Desk<'a>,
-    #[expect(
-        clippy::redundant_allocation,
-        reason = "the outer count says whether this proposer is still at work"
-    )]
-    wiki: Arc<Arc<Wiki>>,
+    wiki: Arc<Wiki>,
     rules: &'a Rules,
     style: OnceLock<LinkStyle>,
 }
 
 impl<'a> Proposer<'a> {
     pub fn new(vault: &'a Vault, wiki: &Arc<Wiki>, rules: &'a Rules) -> Self {
-        let wiki = Arc::new(Arc::clone(wiki));
-        *vault.memo::<Pinned>().0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(&wiki);
+        let wiki = Arc::clone(wiki);
         Self { vault, desk: Desk::new(vault), wiki, rules, style: OnceLock::new() }
     }
 

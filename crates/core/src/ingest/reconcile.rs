@@ -16,7 +16,7 @@ use crate::{
     db,
     git::{ObjectId, Reader},
     job::Step,
-    review::{self, Author, Change, Desk, Draft, Origin, ProposalState},
+    review::{self, Author, Change, Desk, Draft, Glance, Origin, ProposalState},
     wiki,
 };
 
@@ -65,11 +65,11 @@ impl Origin for ReconcileCause {
         Some(self.moves.iter().map(|moved| format!("{moved}\n")).collect())
     }
 
-    fn holds(&self, vault: &Vault) -> Result<bool> {
+    fn holds(&self, &Glance { vault, .. }: &Glance) -> Result<bool> {
         Ok(vault.locate(&self.page)?.exists())
     }
 
-    fn redraft(&self, _: &Vault, _: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
+    fn redraft(&self, _: &Glance, _: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
         Ok(Some(self.edits(text)))
     }
 }

@@ -6,6 +6,7 @@ use std::{
     fs::{self, File},
     io::{self, ErrorKind, Write as _},
     path::{Path, PathBuf},
+    thread,
 };
 
 use bib_text::VaultPath;
@@ -23,8 +24,7 @@ pub(super) struct FileChange {
 impl FileChange {
     pub fn plan(vault: &Vault, position: usize, write: Write) -> Result<Self> {
         let target = vault.locate(&write.path)?;
-        // A rename would replace a read-only file without complaint.
-        if target.metadata().is_ok_and(|about| about.permissions().readonly()) {
+        if is_read_only(&target) {
             return Err(JournalError::ReadOnly { path: write.path }.into());
         }
         let new_folders = match write.after {
@@ -33,6 +33,11 @@ impl FileChange {
         };
         Ok(Self { position, write, new_folders })
     }
+}
+
+/// A rename would replace such a file without complaint.
+pub(crate) fn is_read_only(file: &Path) -> bool {
+    file.metadata().is_ok_and(|about| about.permissions().readonly())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,17 +107,14 @@ impl<'a> Slot<'a> {
         Ok(())
     }
 
-    pub fn stage(&self) -> Result<()> {
-        self.stage_in(&self.spare, Side::After).at(self.name())
-    }
-
     pub fn swap(&self) -> Result<()> {
         self.swap_from(&self.spare, Side::After)
     }
 
     /// Stages and swaps in one go, leaving the first spare as evidence for `was_swapped`.
     pub fn turn_to(&self, side: Side) -> Result<()> {
-        self.stage_in(&self.second_spare(), side).at(self.name())?;
+        let staged = self.stage_in(&self.second_spare(), side).at(self.name())?;
+        staged.iter().try_for_each(File::sync_all).at(self.name())?;
         self.swap_from(&self.second_spare(), side)
     }
 
@@ -124,9 +126,10 @@ impl<'a> Slot<'a> {
         &self.change.write.path
     }
 
-    fn stage_in(&self, spare: &Path, side: Side) -> io::Result<()> {
+    /// Returns the file, which is yet to be synced.
+    fn stage_in(&self, spare: &Path, side: Side) -> io::Result<Option<File>> {
         remove(spare)?;
-        let Some(text) = self.text(side) else { return Ok(()) };
+        let Some(text) = self.text(side) else { return Ok(None) };
         if let Some(folder) = self.target.parent() {
             fs::create_dir_all(folder)?;
         }
@@ -140,12 +143,13 @@ impl<'a> Slot<'a> {
                 // Only root may give a file away; anybody else's copy is theirs, as with an editor.
                 let _ = fchown(&file, Some(original.uid()), Some(original.gid()));
             }
+            copy_attributes(&self.target, &file);
             file.set_permissions(original.permissions())?;
         }
         step()?;
         file.write_all(text.as_bytes())?;
         step()?;
-        file.sync_all()
+        Ok(Some(file))
     }
 
     fn swap_from(&self, spare: &Path, side: Side) -> Result<()> {
@@ -186,6 +190,22 @@ impl<'a> Slot<'a> {
     }
 }
 
+/// Puts each new text on disk beside its file. A disk serves many syncs at once about as fast as one.
+pub(super) fn stage(slots: &[Slot]) -> Result<()> {
+    const SYNCED_AT_ONCE: usize = 32;
+    slots.chunks(SYNCED_AT_ONCE).try_for_each(|slots| {
+        thread::scope(|scope| {
+            let mut syncs = Vec::new();
+            for slot in slots {
+                let staged = slot.stage_in(&slot.spare, Side::After).at(slot.name())?;
+                let sync = move || staged.iter().try_for_each(File::sync_all).at(slot.name());
+                syncs.push(thread::Builder::new().spawn_scoped(scope, sync).at(slot.name())?);
+            }
+            syncs.into_iter().try_for_each(|sync| sync.join().expect("a sync does not panic"))
+        })
+    })
+}
+
 /// Makes the renames durable, and removes the spares and the folders that `side` has no use for.
 pub(super) fn tidy(slots: &[Slot], side: Side) -> Result<()> {
     let folders: BTreeSet<&Path> = slots.iter().filter_map(|slot| slot.target.parent()).collect();
@@ -224,6 +244,22 @@ fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     own_files::once_let_go(|| fs::rename(from, to))
 }
+
+/// Access lists and a file manager's tags are extended attributes. Some only the system may set.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn copy_attributes(from: &Path, to: &File) {
+    use rustix::fs::{XattrFlags, fsetxattr, getxattr, listxattr};
+    let [mut names, mut value] = [vec![0u8; 1 << 16], vec![0u8; 1 << 16]];
+    let length = listxattr(from, &mut names[..]).unwrap_or(0);
+    for name in names[..length].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
+        if let Ok(length) = getxattr(from, name, &mut value[..]) {
+            let _ = fsetxattr(to, name, &value[..length], XattrFlags::empty());
+        }
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn copy_attributes(_: &Path, _: &File) {}
 
 /// Renames unless `to` has come to exist.
 fn rename_new(from: &Path, to: &Path) -> io::Result<bool> {

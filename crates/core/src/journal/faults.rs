@@ -4,11 +4,11 @@
 use std::{cell::Cell, collections::BTreeMap, io, panic};
 
 use bib_testkit::Scratch;
-use bib_text::VaultPath;
+use bib_text::{Edit, VaultPath};
 
 use crate::{
-    Home, Vault, history,
-    review::{self, Write},
+    Home, Job, Vault, history,
+    review::{self, EditList, ProposeRequest, Write},
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +18,13 @@ enum Fault {
     /// This step and every later one fail, as on a full disk.
     FromThenOn,
     Death,
+    /// Nothing fails, but an editor saves.
+    #[cfg_attr(windows, expect(dead_code))]
+    Save,
 }
 
 thread_local!(static PLANNED: Cell<Option<(usize, Fault)>> = const { Cell::new(None) });
+thread_local!(static SAVE: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) });
 
 pub(super) fn strike() -> io::Result<()> {
     match PLANNED.take() {
@@ -28,6 +32,10 @@ pub(super) fn strike() -> io::Result<()> {
         Some((0, Fault::Once)) => {}
         Some((0, Fault::FromThenOn)) => PLANNED.set(Some((0, Fault::FromThenOn))),
         Some((0, Fault::Death)) => panic::resume_unwind(Box::new("killed")),
+        Some((0, Fault::Save)) => {
+            SAVE.take().expect("a save was planned")();
+            return Ok(());
+        }
         Some((steps, fault)) => {
             PLANNED.set(Some((steps - 1, fault)));
             return Ok(());
@@ -59,28 +67,45 @@ fn with_fault(steps: usize, fault: Fault, work: impl FnOnce() -> bool) -> (bool,
     PLANNED.set(Some((steps + 1, fault)));
     strike().unwrap();
     let succeeded = panic::catch_unwind(panic::AssertUnwindSafe(work)).unwrap_or(false);
-    (PLANNED.take().is_none() || !succeeded, succeeded)
+    (PLANNED.take().is_none_or(|plan| matches!(plan, (0, Fault::FromThenOn)) && !succeeded), succeeded)
 }
 
-/// Calls `check` on what a fault at each step in turn leaves behind.
-fn at_every_step(fault: Fault, check: impl Fn(&Scratch, bool)) {
+fn scratch() -> Scratch {
+    let scratch = Scratch::new("", &[]);
+    files(false).iter().for_each(|(path, text)| scratch.write(path, text));
+    scratch
+}
+
+fn write(vault: &Vault) -> bool {
+    let writes = FILES.map(|(path, before, after)| Write {
+        path: VaultPath::new(path).unwrap(),
+        before: before.map(Into::into),
+        after: after.map(Into::into),
+    });
+    review::command(vault, "Test", None, || Ok(writes.into())).is_ok()
+}
+
+/// Calls `check` on what a fault at each step of `work` in turn leaves behind.
+fn at_every_step_of(
+    (prepare, work): (impl Fn(&Scratch), impl Fn(&Vault) -> bool),
+    fault: Fault,
+    check: impl Fn(&Scratch, bool),
+) {
     for steps in 0.. {
-        let scratch = Scratch::new("", &[]);
-        files(false).iter().for_each(|(path, text)| scratch.write(path, text));
-        let writes = FILES.map(|(path, before, after)| Write {
-            path: VaultPath::new(path).unwrap(),
-            before: before.map(Into::into),
-            after: after.map(Into::into),
-        });
+        let scratch = scratch();
+        prepare(&scratch);
         let vault = open(&scratch);
-        let (struck, succeeded) =
-            with_fault(steps, fault, || review::command(&vault, "Test", None, || Ok(writes.into())).is_ok());
+        let (struck, succeeded) = with_fault(steps, fault, || work(&vault));
         drop(vault);
-        check(&scratch, succeeded);
         if !struck {
-            return assert!(steps > 15, "only {steps} steps were tried");
+            return assert!(steps > 15 && succeeded, "only {steps} steps were tried");
         }
+        check(&scratch, succeeded);
     }
+}
+
+fn at_every_step(fault: Fault, check: impl Fn(&Scratch, bool)) {
+    at_every_step_of((|_: &Scratch| (), write), fault, check);
 }
 
 fn is_recorded(vault: &Vault) -> bool {
@@ -103,6 +128,77 @@ fn assert_whole(scratch: &Scratch, succeeded: bool) {
 fn an_operation_is_whole_or_absent_after_any_fault() {
     for fault in [Fault::Once, Fault::FromThenOn, Fault::Death] {
         at_every_step(fault, assert_whole);
+    }
+}
+
+#[test]
+fn so_is_an_undo() {
+    let undo = |vault: &Vault| history::undo(vault, Default::default()).is_ok();
+    for fault in [Fault::Once, Fault::FromThenOn, Fault::Death] {
+        at_every_step_of(
+            (|scratch: &Scratch| assert!(write(&open(scratch))), undo),
+            fault,
+            |scratch, succeeded| {
+                let vault = open(scratch);
+                let undone = history::list(&vault, Default::default()).unwrap().runs.len() == 2;
+                assert!(undone || !succeeded);
+                assert_eq!(scratch.snapshot(), files(!undone));
+                assert_eq!((undo(&vault), scratch.snapshot()), (!undone, files(false)));
+            },
+        );
+    }
+}
+
+#[test]
+fn a_bulk_approval_stays_one_run_after_any_fault() {
+    let propose = |scratch: &Scratch| {
+        let vault = open(scratch);
+        for path in files(false).keys() {
+            let list = EditList { edits: vec![Edit::new("before", "afterwards")], ..EditList::default() };
+            review::propose(&vault, ProposeRequest { path: VaultPath::new(path).unwrap(), list }).unwrap();
+        }
+    };
+    let approve = |vault: &Vault| {
+        review::approve_clear(vault, Default::default(), &Job::default())
+            .is_ok_and(|it| it.skipped.is_empty())
+    };
+    for fault in [Fault::Once, Fault::FromThenOn, Fault::Death] {
+        at_every_step_of((propose, approve), fault, |scratch, succeeded| {
+            let vault = open(scratch);
+            let written =
+                files(false).keys().filter(|path| scratch.read(path).contains("afterwards")).count();
+            let waiting = || review::list(&vault, Default::default()).unwrap().proposals.len();
+            let runs = history::list(&vault, Default::default()).unwrap().runs;
+            let operations: Vec<usize> = runs.iter().map(|run| run.operations).collect();
+            assert_eq!(
+                (operations, waiting()),
+                (Vec::from_iter((written > 0).then_some(written)), 3 - written)
+            );
+            assert!(written == 3 || !succeeded);
+            assert_eq!(history::undo(&vault, Default::default()).is_ok(), written > 0);
+            assert_eq!((scratch.snapshot(), waiting()), (files(false), 3));
+        });
+    }
+}
+
+/// Other systems cannot exchange two files in one step, so there a save just before the rename is replaced.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+#[test]
+fn an_editors_save_at_any_step_is_kept() {
+    for (edited, by_rename) in [("a.md", true), ("d.md", false), ("c.md", true), ("new/deep/b.md", false)] {
+        let plan = |scratch: &Scratch| {
+            let (file, spare) = (scratch.root().join(edited), scratch.outside("saved"));
+            SAVE.set(Some(Box::new(move || {
+                std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+                std::fs::write(if by_rename { &spare } else { &file }, "mine\n").unwrap();
+                by_rename.then(|| std::fs::rename(spare, file).unwrap());
+            })));
+        };
+        at_every_step_of((plan, write), Fault::Save, |scratch, succeeded| {
+            let mut expected = files(succeeded);
+            expected.insert(edited.to_owned(), "mine\n".into());
+            assert_eq!((scratch.snapshot(), is_recorded(&open(scratch))), (expected, succeeded));
+        });
     }
 }
 

@@ -14,7 +14,7 @@ use bib_text::{VaultPath, revert::Conflict};
 use serde::{Deserialize, Serialize};
 
 use self::record::State;
-pub(crate) use self::record::files_of;
+pub(crate) use self::{disk::is_read_only, record::files_of};
 use crate::{Result, Vault, own_files::Lock, review::Approved};
 
 pub type OperationId = i64;
@@ -85,29 +85,44 @@ pub(crate) fn recover(vault: &Vault) {
 
 /// Writes what was approved: all of it, or nothing.
 pub(crate) fn apply(lock: &WriteLock, approved: Approved) -> Result<OperationId> {
+    apply_together(lock, vec![approved])?.remove(0)
+}
+
+/// Writes operations of one run that share no file, waiting for the disk only as often as for one. Each is whole
+/// or absent by itself.
+pub(crate) fn apply_together(lock: &WriteLock, approved: Vec<Approved>) -> Result<Vec<Result<OperationId>>> {
     let vault = lock.vault;
-    let (about, writes) = approved.into_parts();
-    let files = writes
-        .into_iter()
-        .enumerate()
-        .map(|(position, write)| disk::FileChange::plan(vault, position, write));
-    let files = files.collect::<Result<Vec<_>>>()?;
+    let mut planned = Vec::new();
+    for (about, writes) in approved.into_iter().map(Approved::into_parts) {
+        let files = (0..).zip(writes).map(|(position, write)| disk::FileChange::plan(vault, position, write));
+        planned.push((about, files.collect::<Result<Vec<_>>>()?));
+    }
     let mut db = vault.db()?;
-    let id = db.write(|db| record::begin(db, &about, &files))?;
-    let slots = disk::Slot::all(vault, id, &files)?;
+    let ids = db.write(|db| {
+        let mut ids = Vec::new();
+        for (about, files) in &planned {
+            ids.push(record::begin(db, about, about.run.or(ids.first().copied()), files)?);
+        }
+        Ok(ids)
+    })?;
 
     let mut attempt = || {
-        slots.iter().try_for_each(disk::Slot::stage)?;
-        db.write_durably(|db| record::mark(db, id, State::Staged))?;
+        let mut slots = Vec::new();
+        for (id, (_, files)) in ids.iter().zip(&planned) {
+            slots.extend(disk::Slot::all(vault, *id, files)?);
+        }
+        disk::stage(&slots)?;
+        db.write_durably(|db| ids.iter().try_for_each(|id| record::mark(db, *id, State::Staged)))?;
         slots.iter().try_for_each(disk::Slot::swap)?;
         disk::tidy(&slots, disk::Side::After)?;
-        db.write(|db| record::finish(db, id))
+        db.write(|db| ids.iter().try_for_each(|id| record::finish(db, *id)))
     };
-    match attempt() {
-        Ok(()) => Ok(id),
-        Err(_) if settle::one(lock, id).unwrap_or(false) => Ok(id),
-        Err(error) => Err(error),
-    }
+    let failure = attempt().err();
+    let fate = |id| match &failure {
+        Some(error) if !settle::one(lock, id).unwrap_or(false) => Err(error.clone()),
+        _ => Ok(id),
+    };
+    Ok(ids.into_iter().map(fate).collect())
 }
 
 /// Marks each point at which a test can make a write fail or die.

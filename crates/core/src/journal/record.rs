@@ -20,7 +20,13 @@ pub(super) enum State {
     Done,
 }
 
-pub(super) fn begin(db: &Connection, about: &About, files: &[FileChange]) -> Result<OperationId> {
+/// `joins` is any operation of the run that this one belongs to.
+pub(super) fn begin(
+    db: &Connection,
+    about: &About,
+    joins: Option<OperationId>,
+    files: &[FileChange],
+) -> Result<OperationId> {
     step().at("log.db")?;
     db.prepare_cached(
         "INSERT INTO operations (time, run, kind, state, summary, proposal, left_out, undoes)
@@ -35,8 +41,10 @@ pub(super) fn begin(db: &Connection, about: &About, files: &[FileChange]) -> Res
         Json(&about.undoes),
     ))?;
     let id = db.last_insert_rowid();
-    db.prepare_cached("UPDATE operations SET run = ?2 WHERE id = ?1")?
-        .execute((id, about.run.unwrap_or(id)))?;
+    db.prepare_cached(
+        "UPDATE operations SET run = coalesce((SELECT run FROM operations WHERE id = ?2), id) WHERE id = ?1",
+    )?
+    .execute((id, joins))?;
     for FileChange { position, write, new_folders } in files {
         let [before, after] = [&write.before, &write.after]
             .map(|text| text.as_ref().map(|text| texts::put(db, text)).transpose());
@@ -69,6 +77,15 @@ pub(super) fn finish(db: &Connection, id: OperationId) -> Result<()> {
     .execute([id])?;
     db.prepare_cached(&format!("UPDATE operations SET undone_by = ?1 WHERE id IN ({UNDONE})"))?
         .execute([id])?;
+    // The same change may have been proposed again meanwhile, and must not wait twice.
+    db.prepare_cached(&format!(
+        "UPDATE proposals SET state = 'replaced', decided_at = ?2 WHERE state = 'waiting'
+         AND (kind, subject, fingerprint) IN (
+             SELECT p.kind, subject, fingerprint FROM proposals p JOIN operations o ON p.id = o.proposal
+             WHERE o.id IN ({UNDONE})
+         )"
+    ))?
+    .execute((id, clock::now()))?;
     db.prepare_cached(&format!(
         "UPDATE proposals SET state = 'waiting', decided_at = NULL, left_out = '[]', undone = 1
          WHERE id IN (SELECT proposal FROM operations WHERE id IN ({UNDONE}))"
@@ -80,6 +97,11 @@ pub(super) fn finish(db: &Connection, id: OperationId) -> Result<()> {
 pub(super) fn discard(db: &Connection, id: OperationId) -> Result<()> {
     step().at("log.db")?;
     db.execute("DELETE FROM operations WHERE id = ?1", [id])?;
+    // A run is known by its first operation.
+    db.execute(
+        "UPDATE operations SET run = (SELECT min(id) FROM operations WHERE run = ?1) WHERE run = ?1",
+        [id],
+    )?;
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use crate::{
     Job, Result, Vault,
     cause::{Cause, ProposalKind},
     job::Step,
-    review::{self, Author, Change, Desk, Draft, Origin, ProposalId, ProposalState, Standing},
+    review::{self, Author, Change, Desk, Draft, Glance, Origin, ProposalId, ProposalState, Standing},
     wiki::{self, Wiki, WikiPage},
 };
 
@@ -301,7 +301,7 @@ impl Origin for FixCause {
     }
 
     /// The file meant must still exist, and the missing page must not have been created where editors do so.
-    fn holds(&self, vault: &Vault) -> Result<bool> {
+    fn holds(&self, &Glance { vault, .. }: &Glance) -> Result<bool> {
         let exists = |path: &str| {
             VaultPath::new(path).is_ok_and(|path| vault.locate(&path).is_ok_and(|place| place.is_file()))
         };
@@ -316,7 +316,7 @@ impl Origin for FixCause {
             }))
     }
 
-    fn redraft(&self, _vault: &Vault, _path: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
+    fn redraft(&self, _: &Glance, _path: &VaultPath, text: &str) -> Result<Option<Vec<Edit>>> {
         Ok(Some(self.edits(text)))
     }
 }

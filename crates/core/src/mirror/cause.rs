@@ -10,7 +10,7 @@ use crate::{
     Error, Result, Vault,
     config::mirror::Pair,
     db::texts,
-    review::{Origin, Write},
+    review::{Glance, Origin, Write},
     vault::VaultError,
 };
 
@@ -192,7 +192,7 @@ impl Origin for MirrorCause {
         (!by_agent).then(|| texts::hash(format!("{ids:?} {note:?} {attempt} {}", self.has_answer())))
     }
 
-    fn holds(&self, vault: &Vault) -> Result<bool> {
+    fn holds(&self, &Glance { vault, .. }: &Glance) -> Result<bool> {
         match self.still_holds(vault) {
             Err(Error::Vault(VaultError::FileMissing { .. })) => Ok(false),
             holds => holds,

@@ -12,9 +12,7 @@ use super::{
     queue, store,
 };
 use crate::{
-    Error, Job, Result, Vault,
-    cause::ProposalKind,
-    job::Step,
+    Result, Vault,
     journal::{self, OperationId, OperationKind, WriteLock},
 };
 
@@ -53,6 +51,10 @@ impl Approved {
         Self { about, writes }
     }
 
+    pub(super) fn paths(&self) -> impl Iterator<Item = &VaultPath> {
+        self.writes.iter().map(|write| &write.path)
+    }
+
     pub fn into_parts(self) -> (About, Vec<Write>) {
         (self.about, self.writes)
     }
@@ -86,7 +88,8 @@ pub fn approve(vault: &Vault, request: ApproveRequest) -> Result<Approval> {
     let (assessor, lock) = (Assessor::new(vault), WriteLock::take(vault)?);
     let (proposal, whole) = waiting(&assessor, &lock, id)?;
     let assessment = assessor.narrow(&proposal, whole, &request.choices)?;
-    if !assessment.was_seen(request.seen.as_ref().unwrap_or(&proposal.seen)) {
+    let seen = request.seen.map_or_else(|| store::seen(&*vault.db()?, id), Ok)?;
+    if !seen.covers(&assessment) {
         return Err(ReviewError::NotAsPreviewed { id }.into());
     }
     let blocking =
@@ -96,11 +99,18 @@ pub fn approve(vault: &Vault, request: ApproveRequest) -> Result<Approval> {
             Err(ReviewError::Blocked { id, flag: flag.clone() }.into())
         }
         Some(_) if !request.allow_shrink => Err(ReviewError::ShrinkUnconfirmed { id }.into()),
-        _ => write(vault, &lock, &proposal, assessment, (OperationKind::Approval, None)),
+        _ => {
+            let (approved, written) = grant(vault, &proposal, assessment, (OperationKind::Approval, None))?;
+            journal::apply(&lock, approved).map(written)
+        }
     }
 }
 
-fn waiting(assessor: &Assessor, lock: &WriteLock, id: ProposalId) -> Result<(Proposal, Assessment)> {
+pub(super) fn waiting(
+    assessor: &Assessor,
+    lock: &WriteLock,
+    id: ProposalId,
+) -> Result<(Proposal, Assessment)> {
     let mut proposal = store::get(assessor.vault, id)?;
     let assessment = queue::refresh(assessor, &mut proposal, Some(lock))?;
     match proposal.state {
@@ -109,13 +119,13 @@ fn waiting(assessor: &Assessor, lock: &WriteLock, id: ProposalId) -> Result<(Pro
     }
 }
 
-fn write(
+/// The writes of a proposal, and the answer to give once they have their operation.
+pub(super) fn grant(
     vault: &Vault,
-    lock: &WriteLock,
     proposal: &Proposal,
     assessment: Assessment,
     (kind, run): (OperationKind, Option<OperationId>),
-) -> Result<Approval> {
+) -> Result<(Approved, impl FnOnce(OperationId) -> Approval + use<>)> {
     let applied = assessment.applied();
     if applied.is_empty() {
         return Err(ReviewError::NothingAccepted { id: proposal.id }.into());
@@ -129,104 +139,13 @@ fn write(
     let mut writes = assessment.into_writes();
     let pages = writes.iter().map(|write| write.path.clone()).collect();
     writes.extend(proposal.draft.cause.origin().companions(vault, &applied)?);
-    let operation = journal::apply(lock, Approved::new(about, writes))?;
-    Ok(Approval { operation, proposal: proposal.id, edits_applied: applied.len(), pages })
-}
-
-/// Approvals that are undone in one step. It applies only proposals with no flag.
-pub struct Run<'a> {
-    assessor: Assessor<'a>,
-    kind: OperationKind,
-    id: Option<OperationId>,
-}
-
-impl<'a> Run<'a> {
-    /// A live run. The caller has the person's approval: the vault's switch, or `--live`.
-    pub fn live(vault: &'a Vault) -> Self {
-        Self { assessor: Assessor::new(vault), kind: OperationKind::Live, id: None }
-    }
-
-    /// The run's number in History, once it has written anything.
-    pub fn id(&self) -> Option<OperationId> {
-        self.id
-    }
-
-    /// `None` if the proposal has a flag or was once undone, and so waits for a person, or no longer waits.
-    pub fn apply(&mut self, id: ProposalId) -> Result<Option<Approval>> {
-        self.apply_if(id, |proposal| !proposal.undone)
-    }
-
-    fn apply_if(&mut self, id: ProposalId, allowed: impl Fn(&Proposal) -> bool) -> Result<Option<Approval>> {
-        let vault = self.assessor.vault;
-        let lock = WriteLock::take(vault)?;
-        let (proposal, assessment) = match waiting(&self.assessor, &lock, id) {
-            Err(Error::Review(ReviewError::NotWaiting { .. })) => return Ok(None),
-            found => found?,
-        };
-        if !assessment.flags.is_empty() || !allowed(&proposal) {
-            return Ok(None);
-        }
-        let adds_files = assessment.files.iter().any(|file| file.is_new);
-        let approval = write(vault, &lock, &proposal, assessment, (self.kind, self.id))?;
-        self.id.get_or_insert(approval.operation);
-        if adds_files {
-            self.assessor = Assessor::new(vault);
-        }
-        Ok(Some(approval))
-    }
-}
-
-#[derive(Clone, Debug, Default, Deserialize, specta::Type)]
-#[serde(default)]
-pub struct ApproveClearRequest {
-    /// The proposals that the person chose. Without them: every clear one that was never undone.
-    pub ids: Option<Vec<ProposalId>>,
-    pub kind: Option<ProposalKind>,
-}
-
-#[derive(Clone, Debug, Serialize, specta::Type)]
-pub struct BulkApproval {
-    /// Undoing this operation undoes them all.
-    pub operation: Option<OperationId>,
-    pub applied: Vec<Approval>,
-    pub skipped: Vec<SkippedProposal>,
-}
-
-#[derive(Clone, Debug, Serialize, specta::Type)]
-pub struct SkippedProposal {
-    pub id: ProposalId,
-    /// Why it could not be written; null if it is no longer clear, or no longer waits.
-    pub error: Option<Error>,
-    pub message: Option<String>,
-}
-
-/// Approves proposals with no flag, as one run.
-pub fn approve_clear(vault: &Vault, request: ApproveClearRequest, job: &Job) -> Result<BulkApproval> {
-    let chosen = request.ids.is_some();
-    let ids = match request.ids {
-        Some(ids) => ids,
-        None => {
-            let waiting = queue::stored(vault, request.kind, ProposalState::Waiting)?.into_iter();
-            waiting
-                .filter(|proposal| proposal.flags().is_empty() && !proposal.undone)
-                .map(|proposal| proposal.id)
-                .collect()
-        }
-    };
-    let mut run = Run { kind: OperationKind::Bulk, ..Run::live(vault) };
-    let (mut applied, mut skipped) = (Vec::new(), Vec::new());
-    job.begin(Step::Applying, ids.len());
-    for id in ids.into_iter().take_while(|_| !job.is_cancelled()) {
-        match run.apply_if(id, |proposal| chosen || !proposal.undone) {
-            Ok(Some(approval)) => applied.push(approval),
-            Ok(None) => skipped.push(SkippedProposal { id, error: None, message: None }),
-            Err(error) => {
-                skipped.push(SkippedProposal { id, message: Some(error.to_string()), error: Some(error) })
-            }
-        }
-        job.advance(1);
-    }
-    Ok(BulkApproval { operation: run.id, applied, skipped })
+    let (proposal, edits_applied) = (proposal.id, applied.len());
+    Ok((Approved::new(about, writes), move |operation| Approval {
+        operation,
+        proposal,
+        edits_applied,
+        pages,
+    }))
 }
 
 /// Carries out the user's own explicit command, which is its own approval. `plan` reads the files and says what

@@ -1,9 +1,6 @@
 //! Working a draft out against the files as they are now. The preview and the write share this one computation.
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, OnceLock},
-};
+use std::collections::BTreeSet;
 
 use bib_text::{
     Edit, VaultPath,
@@ -12,9 +9,9 @@ use bib_text::{
     lines,
     resolve::Resolver,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Change, Draft, Proposal, ReviewError, Write, store::Digest};
+use super::{Change, Draft, Glance, Proposal, ReviewError, Write, store::Digest};
 use crate::{Error, Result, Vault, db::texts, vault::PAGE_LIMIT_MB, wiki};
 
 /// The person's decisions on single edits, by their numbers from 0. Any edit not named is accepted.
@@ -35,15 +32,10 @@ pub struct Rewording {
     pub old_str: Option<String>,
 }
 
-/// What a preview showed: each accepted edit's effect and each flag. An approval may do less, never more.
-#[derive(
-    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type, schemars::JsonSchema,
-)]
-pub struct Seen(BTreeSet<String>);
-
 pub(super) struct Assessment {
     pub files: Vec<AssessedFile>,
     pub flags: Vec<Flag>,
+    names: Option<String>,
     /// Whether the draft had any edit before it was worked out again.
     had_edits: bool,
 }
@@ -67,12 +59,12 @@ pub(super) struct AssessedFile {
 
 pub(super) struct Assessor<'a> {
     pub vault: &'a Vault,
-    resolver: OnceLock<Result<Arc<Resolver>>>,
+    pub glance: Glance<'a>,
 }
 
 impl<'a> Assessor<'a> {
     pub fn new(vault: &'a Vault) -> Self {
-        Self { vault, resolver: OnceLock::new() }
+        Self { vault, glance: Glance::new(vault) }
     }
 
     /// `whole`, the assessment with every edit accepted, for the person's choices.
@@ -106,12 +98,15 @@ impl<'a> Assessor<'a> {
 
         let mut flags = draft.flags.clone();
         flags.extend(files.iter().flat_map(|file| file.flags.iter().cloned()));
-        let any_failed = files.iter().any(|file| !file.accepted.failed.is_empty());
-        if any_failed && files.iter().all(|file| file.accepted.applied == 0) {
+        let any_tried = files.iter().any(|file| file.accepted.applied + file.accepted.failed.len() > 0);
+        if any_tried && !files.iter().any(AssessedFile::changes) {
             flags.push(Flag::new(FlagKind::NoEditApplied));
         }
         flags.sort_by_key(|flag| flag.kind);
-        Ok(Assessment { files, flags, had_edits: draft.changes.iter().any(|change| change.edit_count() > 0) })
+        let has_broken_link = flags.iter().any(|flag| flag.kind == FlagKind::BrokenLink);
+        let names = has_broken_link.then(|| self.glance.names().cloned().unwrap_or_default());
+        let had_edits = draft.changes.iter().any(|change| change.edit_count() > 0);
+        Ok(Assessment { files, flags, names, had_edits })
     }
 
     fn place(&self, draft: &Draft, change: &Change, first: usize, choices: &Choices) -> Result<AssessedFile> {
@@ -127,7 +122,7 @@ impl<'a> Assessor<'a> {
             (Change::Create { text, .. }, _) => vec![Edit::new("", text)],
             (Change::Edit { edits, .. }, None) => edits.clone(),
             (Change::Edit { edits, .. }, Some(text)) => {
-                draft.cause.origin().redraft(self.vault, path, text)?.unwrap_or_else(|| edits.clone())
+                draft.cause.origin().redraft(&self.glance, path, text)?.unwrap_or_else(|| edits.clone())
             }
         };
 
@@ -187,8 +182,7 @@ impl<'a> Assessor<'a> {
         }
         let rewrite = Rewrite { before: file.text.as_deref(), applied: &file.accepted };
         let mut flags = flags::check(&rewrite, |link| {
-            let on_disk = self.resolver.get_or_init(|| wiki::resolver(self.vault));
-            on_disk.as_ref().is_ok_and(|files| !wiki::is_broken(self.vault, files, &file.path, link))
+            self.glance.resolver().is_ok_and(|files| !wiki::is_broken(self.vault, files, &file.path, link))
                 || created.resolve_link(&file.path, link).is_some()
         });
         flags.extend(draft.cause.origin().flags(self.vault, &file.path, file.before(), &file.accepted)?);
@@ -236,8 +230,7 @@ fn reword_and_apply(
 }
 
 pub(crate) fn check_editable(vault: &Vault, path: &VaultPath) -> Result<()> {
-    let config = vault.config()?;
-    if config.is_page(path) || config.is_mirror(path) {
+    if vault.config()?.is_editable(path) {
         Ok(())
     } else {
         Err(ReviewError::NotEditable { path: path.clone() }.into())
@@ -249,25 +242,17 @@ impl AssessedFile {
         self.text.as_deref().filter(|_| !self.is_new).unwrap_or_default()
     }
 
+    /// One edit may take back what another wrote.
+    fn changes(&self) -> bool {
+        self.accepted.applied > 0 && (self.is_new || self.accepted.result != self.before())
+    }
+
     /// The failures among the accepted edits, numbered as in the proposal.
     pub fn failures(&self) -> impl Iterator<Item = Failure> {
         self.accepted
             .failed
             .iter()
             .map(|failure| Failure { edit: self.first + failure.edit, ..failure.clone() })
-    }
-
-    /// Marks of what the accepted edits do, which stay the same when the text around them changes.
-    fn marks(&self, with_reworded: bool) -> impl Iterator<Item = String> {
-        let counts = move |edit: usize| with_reworded || !self.reworded.contains(&edit);
-        let effects =
-            self.accepted.splices.iter().filter(move |splice| counts(splice.edits[0])).map(|splice| {
-                let (removed, added) = splice.changed(self.before());
-                let effect =
-                    format!("{}\0{:?}\0{}\0{added}", self.path, splice.edits, &self.before()[removed]);
-                texts::hash(effect.replace('\r', ""))
-            });
-        effects.chain(self.failures().map(|failure| format!("failed {}", failure.edit)))
     }
 }
 
@@ -290,32 +275,9 @@ impl Assessment {
         numbers.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    pub fn seen(&self) -> Seen {
-        Seen(self.marks(true).collect())
-    }
-
-    /// Text that the person typed needs no showing, but a flag that it raises does.
-    pub fn was_seen(&self, seen: &Seen) -> bool {
-        self.marks(false).all(|mark| seen.0.contains(&mark))
-    }
-
-    fn marks(&self, with_reworded: bool) -> impl Iterator<Item = String> {
-        let flags = self.flags.iter().map(|flag| {
-            // By how much a file shrinks shifts with any edit to it.
-            let is_figure = matches!(flag.kind, FlagKind::Shrink | FlagKind::ShrinksMoreThanSource);
-            texts::hash(format!(
-                "{:?} {:?} {:?}",
-                flag.kind,
-                flag.edit,
-                flag.detail.as_ref().filter(|_| !is_figure)
-            ))
-        });
-        self.files.iter().flat_map(move |file| file.marks(with_reworded)).chain(flags)
-    }
-
     pub fn digest(&self) -> Digest {
         let bases = self.files.iter().map(|file| file.text.as_ref().map(texts::hash)).collect();
-        Digest { flags: self.flags.clone(), edits: self.edit_count(), bases }
+        Digest { flags: self.flags.clone(), edits: self.edit_count(), bases, names: self.names.clone() }
     }
 
     /// Whether the files already read as the edits would make them.
@@ -330,16 +292,18 @@ impl Assessment {
                     let mut failed = file.placed.failed.iter();
                     failed.any(|failure| failure.edit == at && failure.reason == FailureReason::NotFound)
                 };
-                file.edits.iter().enumerate().all(|(at, edit)| {
-                    let [old, new] =
-                        [&edit.old_str, &edit.new_str].map(|text| lines::with_ending(text, "\n"));
-                    (new.contains(&old) || is_gone(at)) && text.contains(&new)
-                })
+                // An editor that saves in place leaves the file empty for a moment.
+                !text.is_empty()
+                    && file.edits.iter().enumerate().all(|(at, edit)| {
+                        let [old, new] =
+                            [&edit.old_str, &edit.new_str].map(|text| lines::with_ending(text, "\n"));
+                        (new.contains(&old) || is_gone(at)) && text.contains(&new)
+                    })
             })
     }
 
     pub fn into_writes(self) -> Vec<Write> {
-        let changed = self.files.into_iter().filter(|file| file.accepted.applied > 0);
+        let changed = self.files.into_iter().filter(AssessedFile::changes);
         changed
             .map(|file| Write { path: file.path, before: file.text, after: Some(file.accepted.result) })
             .collect()

@@ -3,6 +3,7 @@
 use bib_text::{Edit, VaultPath, edit::Applied, flags::Flag};
 use serde::{Deserialize, Serialize};
 
+use super::Glance;
 use crate::{Result, Vault, cause::Cause};
 
 /// A proposal before it is stored.
@@ -77,14 +78,14 @@ pub trait Origin {
     }
 
     /// Whether the cause still stands; if not, the proposal is withdrawn. Asked for each listing of the queue,
-    /// so it must be cheap.
-    fn holds(&self, _vault: &Vault) -> Result<bool> {
+    /// on many threads, so it must be cheap, and must not ask for the resolver.
+    fn holds(&self, _glance: &Glance) -> Result<bool> {
         Ok(true)
     }
 
     /// The edits for `text`, the file as it is now, where the feature can compute them again for free. None left
     /// withdraws the proposal. By default the stored edits are anchored again.
-    fn redraft(&self, _vault: &Vault, _path: &VaultPath, _text: &str) -> Result<Option<Vec<Edit>>> {
+    fn redraft(&self, _glance: &Glance, _path: &VaultPath, _text: &str) -> Result<Option<Vec<Edit>>> {
         Ok(None)
     }
 

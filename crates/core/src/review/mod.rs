@@ -3,9 +3,12 @@
 mod approval;
 mod assess;
 mod draft;
+mod glance;
 mod preview;
 mod propose;
 mod queue;
+mod run;
+mod seen;
 mod store;
 mod submit;
 pub(crate) mod undo;
@@ -18,15 +21,15 @@ pub(crate) use self::{
     queue::replace,
 };
 pub use self::{
-    approval::{
-        Approval, ApproveClearRequest, ApproveRequest, BulkApproval, Run, SkippedProposal, approve,
-        approve_clear, command,
-    },
-    assess::{Choices, Rewording, Seen},
+    approval::{Approval, ApproveRequest, approve, command},
+    assess::{Choices, Rewording},
     draft::{Author, Change, Draft, Origin, Write},
+    glance::Glance,
     preview::{EditPreview, EditStatus, FilePreview, Preview, PreviewRequest, preview, show},
     propose::{EditList, ProposeRequest, propose},
     queue::{Queue, QueueEntry, QueueRequest, RejectRequest, list, reject, reopen, stored, withdraw},
+    run::{ApproveClearRequest, BulkApproval, Run, SkippedProposal, approve_clear},
+    seen::Seen,
     store::{Proposal, ProposalId, ProposalState, get},
     submit::{Desk, Outcome, Standing, Submitted, submit},
 };

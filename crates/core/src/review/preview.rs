@@ -117,7 +117,7 @@ pub fn preview(vault: &Vault, PreviewRequest { id, choices }: PreviewRequest) ->
         total: assessment.edit_count(),
         can_apply,
         needs_shrink_override: can_apply && blocks.next().is_some(),
-        seen: assessment.seen(),
+        seen: Seen::of(&assessment),
         flags: assessment.flags,
     })
 }

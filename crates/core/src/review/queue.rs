@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Author, Choices, Proposal, ProposalId, ProposalState, ReviewError,
+    Author, Choices, Glance, Proposal, ProposalId, ProposalState, ReviewError,
     assess::{Assessment, Assessor},
-    store,
+    store::{self, Digest},
 };
 use crate::{
     Result, Vault,
     cause::ProposalKind,
     clock::Millis,
-    db::{Json, Word, texts},
+    db::{Json, Word},
     journal::WriteLock,
 };
 
@@ -81,7 +81,8 @@ impl From<Proposal> for QueueEntry {
 pub fn list(vault: &Vault, request: QueueRequest) -> Result<Queue> {
     let mut proposals: Vec<QueueEntry> =
         stored(vault, request.kind, request.state)?.into_iter().map(Into::into).collect();
-    proposals.retain(|entry| request.page.as_ref().is_none_or(|page| entry.pages.contains(page)));
+    let page = request.page.map(|page| vault.spelled(&page));
+    proposals.retain(|entry| page.as_ref().is_none_or(|page| entry.pages.contains(page)));
     proposals.sort_by(|a, b| a.pages.first().cmp(&b.pages.first()));
     Ok(Queue { proposals })
 }
@@ -97,29 +98,65 @@ pub fn stored(
         return Ok(Vec::new());
     }
     let params = (Word(state), kind.into().map(Word));
-    let proposals = store::select(&*vault.db()?, "state = ?1 AND (?2 IS NULL OR kind = ?2)", params)?;
-    if state != ProposalState::Waiting {
-        return Ok(proposals);
+    let mut proposals = store::select(&*vault.db()?, "state = ?1 AND (?2 IS NULL OR kind = ?2)", params)?;
+    if state == ProposalState::Waiting {
+        refresh_all(vault, &mut proposals);
+        proposals.retain(|proposal| proposal.state == state);
     }
-    let files_are_same: Vec<bool> =
-        proposals.par_iter().map(|proposal| files_are_same(vault, proposal)).collect();
-    let assessor = Assessor::new(vault);
-    let mut waiting = Vec::new();
-    for (mut proposal, same) in proposals.into_iter().zip(files_are_same) {
-        // A broken link mends when its page appears, with no change to the proposal's own files.
-        let is_current = same && proposal.flags().iter().all(|flag| flag.kind != FlagKind::BrokenLink);
-        // A cause that cannot be checked just now, such as a lock in conflict, must not hide the whole queue.
-        if !(is_current && proposal.draft.cause.origin().holds(vault).unwrap_or(true)) {
-            let _ = refresh(&assessor, &mut proposal, None);
-        }
-        waiting.extend((proposal.state == ProposalState::Waiting).then_some(proposal));
-    }
-    Ok(waiting)
+    Ok(proposals)
 }
 
-fn files_are_same(vault: &Vault, proposal: &Proposal) -> bool {
-    let now = proposal.draft.changes.iter().map(|change| vault.read(change.path()).ok().map(texts::hash));
-    now.eq(proposal.digest.bases.iter().cloned())
+/// A proposal that cannot be checked just now, as with a lock in conflict or a full disk, stays as it was and
+/// does not hide the others.
+fn refresh_all(vault: &Vault, proposals: &mut [Proposal]) {
+    let assessor = Assessor { vault, glance: Glance::at_queue(vault, proposals.len()) };
+    let (glance, config) = (&assessor.glance, vault.config().ok());
+    if proposals.iter().any(|proposal| proposal.digest.names.is_some()) {
+        glance.names();
+    }
+    let is_current = |Proposal { draft, digest, .. }: &Proposal| {
+        let base = |path| config.as_ref().filter(|it| it.is_editable(path)).and_then(|_| glance.hash(path));
+        draft.changes.iter().map(|change| base(change.path())).eq(digest.bases.iter().cloned())
+            && digest.names.as_ref().is_none_or(|names| Some(names) == glance.names())
+            && draft.cause.origin().holds(glance).unwrap_or(true)
+    };
+    let stale: Vec<&mut Proposal> =
+        proposals.par_iter_mut().filter(|proposal| !is_current(proposal)).collect();
+    if stale.len() > 1 {
+        glance.names();
+    }
+    let digests: Vec<_> =
+        stale.par_iter().map(|it| rework(&assessor, it).map(|(_, digest)| digest)).collect();
+    // What the listing saw may be out of date by now, and a withdrawal is for good.
+    let (mut changed, afresh) = (Vec::new(), Assessor::new(vault));
+    for (proposal, digest) in stale.into_iter().zip(digests) {
+        match digest {
+            Ok(Some(digest)) => {
+                proposal.digest = digest;
+                changed.push(&*proposal);
+            }
+            Ok(None) => _ = refresh(&afresh, proposal, None),
+            Err(_) => {}
+        }
+    }
+    if !changed.is_empty() {
+        let store = |db: &rusqlite::Transaction| {
+            changed.iter().try_for_each(|it| store::set(db, it.id, "digest", Json(&it.digest)))
+        };
+        let _ = vault.db().and_then(|mut db| db.write(store));
+    }
+}
+
+/// A proposal with every edit accepted, and its digest unless it waits and has lost its point.
+fn rework(assessor: &Assessor, proposal: &Proposal) -> Result<(Assessment, Option<Digest>)> {
+    let assessment = assessor.assess(&proposal.draft, &Choices::default())?;
+    if proposal.state != ProposalState::Waiting {
+        return Ok((assessment, Some(proposal.digest.clone())));
+    }
+    let digest = assessment.digest();
+    let was_overtaken = digest.bases != proposal.digest.bases && assessment.is_already_there();
+    let stands = !was_overtaken && proposal.draft.cause.origin().holds(&assessor.glance)?;
+    Ok((assessment, stands.then_some(digest)))
 }
 
 /// Works a proposal out for the files as they are, with every edit accepted. One that waits is withdrawn if it
@@ -130,24 +167,24 @@ pub(super) fn refresh(
     lock: Option<&WriteLock>,
 ) -> Result<Assessment> {
     let vault = assessor.vault;
-    let assessment = assessor.assess(&proposal.draft, &Choices::default())?;
-    if proposal.state != ProposalState::Waiting {
-        return Ok(assessment);
-    }
-    let digest = assessment.digest();
-    let was_overtaken = digest.bases != proposal.digest.bases && assessment.is_already_there();
-    if was_overtaken || !proposal.draft.cause.origin().holds(vault)? {
+    let (assessment, digest) = rework(assessor, proposal)?;
+    match (digest, lock) {
+        (Some(digest), _) if digest == proposal.digest => {}
+        (Some(digest), _) => {
+            // It only saves the next listing some work, so a full disk is no reason to show no preview.
+            let _ = store::set(&*vault.db()?, proposal.id, "digest", Json(&digest));
+            proposal.digest = digest;
+        }
         // Halfway through its own approval by another process, a proposal looks overtaken too.
-        if lock.is_none() {
+        (None, None) => {
             let lock = WriteLock::take(vault)?;
             *proposal = store::get(vault, proposal.id)?;
             return refresh(assessor, proposal, Some(&lock));
         }
-        store::transition(&*vault.db()?, proposal.id, ProposalState::Waiting, ProposalState::Withdrawn)?;
-        proposal.state = ProposalState::Withdrawn;
-    } else if digest != proposal.digest {
-        store::set(&*vault.db()?, proposal.id, "digest", Json(&digest))?;
-        proposal.digest = digest;
+        (None, Some(_)) => {
+            store::transition(&*vault.db()?, proposal.id, ProposalState::Waiting, ProposalState::Withdrawn)?;
+            proposal.state = ProposalState::Withdrawn;
+        }
     }
     Ok(assessment)
 }

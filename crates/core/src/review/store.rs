@@ -52,7 +52,6 @@ pub struct Proposal {
     /// It was applied once and undone, so only a person may apply it again.
     pub undone: bool,
     pub(super) fingerprint: String,
-    pub(super) seen: Seen,
     pub(super) digest: Digest,
 }
 
@@ -70,11 +69,13 @@ pub(super) struct Digest {
     pub edits: usize,
     /// The hash of each file that this was worked out for; `None` for one that could not be read.
     pub bases: Vec<Option<String>>,
+    /// With a broken link, the hash of the vault's file names then: the link mends when its page appears.
+    pub names: Option<String>,
 }
 
 pub(super) fn select(db: &Connection, condition: &str, params: impl Params) -> Result<Vec<Proposal>> {
     let sql = format!(
-        "SELECT id, created_at, state, draft, rejection, left_out, undone, fingerprint, seen, digest
+        "SELECT id, created_at, state, draft, rejection, left_out, undone, fingerprint, digest
          FROM proposals WHERE {condition} ORDER BY id"
     );
     db::rows(db, &sql, params, |row| {
@@ -87,8 +88,7 @@ pub(super) fn select(db: &Connection, condition: &str, params: impl Params) -> R
             left_out: row.get::<_, Json<_>>(5)?.0,
             undone: row.get(6)?,
             fingerprint: row.get(7)?,
-            seen: row.get::<_, Json<_>>(8)?.0,
-            digest: row.get::<_, Json<_>>(9)?.0,
+            digest: row.get::<_, Json<_>>(8)?.0,
         })
     })
 }
@@ -97,6 +97,11 @@ pub(super) fn select(db: &Connection, condition: &str, params: impl Params) -> R
 pub fn get(vault: &Vault, id: ProposalId) -> Result<Proposal> {
     let found = if vault.has_db() { select(&*vault.db()?, "id = ?1", [id])?.pop() } else { None };
     Ok(found.ok_or(ReviewError::NoSuchProposal { id })?)
+}
+
+/// What `bib` last showed of a proposal, or else how it was queued.
+pub(super) fn seen(db: &Connection, id: ProposalId) -> Result<Seen> {
+    Ok(db.query_row("SELECT seen FROM proposals WHERE id = ?1", [id], |row| row.get::<_, Json<_>>(0))?.0)
 }
 
 pub(super) struct NewProposal<'a> {

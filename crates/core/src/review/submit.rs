@@ -9,7 +9,7 @@ use bib_text::{
 use serde::Serialize;
 
 use super::{
-    Choices, Draft, EDIT_LIMIT, ProposalId, ProposalState, ReviewError,
+    Author, Choices, Draft, EDIT_LIMIT, ProposalId, ProposalState, ReviewError, Seen,
     assess::{Assessment, Assessor},
     store::{self, NewProposal},
 };
@@ -108,7 +108,7 @@ impl<'a> Desk<'a> {
         check(vault, &draft)?;
         draft.reason = one_line(&draft.reason);
         let assessment = self.assessor.assess(&draft, &Choices::default())?;
-        let (seen, digest) = (assessment.seen(), assessment.digest());
+        let (seen, digest) = (Seen::of(&assessment), assessment.digest());
         let is_empty = digest.edits == 0 && digest.flags.is_empty();
 
         let origin = draft.cause.origin();
@@ -125,7 +125,10 @@ impl<'a> Desk<'a> {
                     && waiting.draft.flags == draft.flags
             });
             if let Some(same) = same {
-                store::set(db, same.id, "seen", Json(&seen))?;
+                // A hook or an agent that comes back with it shows the person nothing.
+                if draft.author == Author::Person {
+                    store::set(db, same.id, "seen", Json(&seen))?;
+                }
                 store::set(db, same.id, "draft", Json(&draft))?;
                 return Ok((Standing::AlreadyWaiting, Some(same.id)));
             }

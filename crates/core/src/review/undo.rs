@@ -1,6 +1,6 @@
 //! Undo: a new operation that takes earlier ones back, and keeps what was edited since.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bib_text::{
     VaultPath, lines,
@@ -53,13 +53,20 @@ pub fn undo(vault: &Vault, request: UndoRequest) -> Result<Undone> {
     'operations: for (id, _) in &operations {
         let mut steps = Vec::new();
         for written in journal::files_of(&db, *id)? {
-            let now = writes
-                .get(&written.path)
-                .map_or_else(|| vault.try_read(&written.path), |write| Ok(write.after.clone()))?;
+            let now = match writes.get(&written.path) {
+                Some(write) => write.after.clone(),
+                None => match writable_text(vault, &written.path) {
+                    Err(error) if request.skip_conflicts => {
+                        refused.push((*id, written.path, Err(error)));
+                        continue 'operations;
+                    }
+                    read => read?,
+                },
+            };
             match take_back(&written, now.as_deref()) {
                 Ok(after) => steps.push(Write { path: written.path, before: now, after }),
                 Err(conflicts) => {
-                    refused.push((*id, written.path, conflicts));
+                    refused.push((*id, written.path, Ok(conflicts)));
                     continue 'operations;
                 }
             }
@@ -72,7 +79,9 @@ pub fn undo(vault: &Vault, request: UndoRequest) -> Result<Undone> {
     }
     if !refused.is_empty() && (undone.is_empty() || !request.skip_conflicts) {
         let (id, path, conflicts) = refused.swap_remove(0);
-        return Err(JournalError::UndoConflict { id, path, conflicts, others: undone.len() }.into());
+        return Err(
+            JournalError::UndoConflict { id, path, conflicts: conflicts?, others: undone.len() }.into()
+        );
     }
 
     let summary = operations.into_iter().rfind(|(id, _)| undone.contains(id)).map(|(_, summary)| summary);
@@ -80,7 +89,15 @@ pub fn undo(vault: &Vault, request: UndoRequest) -> Result<Undone> {
         About { undoes: undone.clone(), ..About::new(OperationKind::Undo, summary.unwrap_or_default()) };
     let pages = writes.keys().cloned().collect();
     let operation = journal::apply(&lock, Approved::new(about, writes.into_values().collect()))?;
-    Ok(Undone { operation, undone, pages, skipped: refused.into_iter().map(|(_, path, _)| path).collect() })
+    let skipped: BTreeSet<_> = refused.into_iter().map(|(_, path, _)| path).collect();
+    Ok(Undone { operation, undone, pages, skipped: Vec::from_iter(skipped) })
+}
+
+fn writable_text(vault: &Vault, path: &VaultPath) -> Result<Option<String>> {
+    if journal::is_read_only(&vault.locate(path)?) {
+        return Err(JournalError::ReadOnly { path: path.clone() }.into());
+    }
+    vault.try_read(path)
 }
 
 /// The operations to undo with their summaries, the latest first.

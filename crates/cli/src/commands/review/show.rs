@@ -35,7 +35,7 @@ pub fn queue(screen: &mut Screen, queue: &Queue) {
 pub fn show_outcome(screen: &mut Screen, vault: &Vault, outcome: &Outcome) {
     let stored = outcome
         .proposal_id
-        .and_then(|id| review::preview(vault, PreviewRequest { id, choices: Choices::default() }).ok());
+        .and_then(|id| review::show(vault, PreviewRequest { id, choices: Choices::default() }).ok());
     match stored.filter(|stored| stored.state == ProposalState::Waiting) {
         Some(stored) => preview(screen, &stored),
         None => _ = screen.line(&outcome.reason),
@@ -72,15 +72,31 @@ pub fn preview(screen: &mut Screen, preview: &Preview) {
 
     screen.line("");
     let edits = format!("{} of {}", preview.accepted, count(preview.total, "edit"));
+    let (approve, rewording) = (approval(preview), rewording(preview));
     let next = match (preview.can_apply, preview.needs_shrink_override) {
         _ if preview.state == ProposalState::Rejected => {
             format!("To put it back in the queue: bib review reopen {id}")
         }
-        (true, false) => format!("To apply {edits}: bib review approve {id}"),
-        (true, true) => format!("To apply {edits} all the same: bib review approve {id} --allow-shrink"),
+        (true, false) => format!("To apply {edits}: {approve}{rewording}"),
+        (true, true) => format!("To apply {edits} all the same: {approve} --allow-shrink{rewording}"),
         (false, _) => format!("It cannot be applied as it is. To dismiss it: bib review reject {id}"),
     };
     screen.line_in(FAINT, next);
+}
+
+/// The command that approves the edits as they were shown.
+fn approval(preview: &Preview) -> String {
+    let edits = preview.files.iter().flat_map(|file| &file.edits);
+    let left_out = edits.filter(|edit| edit.status == EditStatus::Rejected);
+    let left_out: Vec<String> = left_out.map(|edit| (edit.number + 1).to_string()).collect();
+    let except =
+        if left_out.is_empty() { String::new() } else { format!(" --except {}", left_out.join(",")) };
+    format!("bib review approve {}{except}", preview.id)
+}
+
+fn rewording(preview: &Preview) -> &'static str {
+    let is_reworded = preview.files.iter().flat_map(|file| &file.edits).any(|edit| edit.reworded);
+    if is_reworded { ", with the same --reword" } else { "" }
 }
 
 fn cause(screen: &mut Screen, cause: &Cause) {
