@@ -70,14 +70,12 @@ impl<'a> Reader<'a> {
 
     /// The lines around `offset` that no blank line or heading parts from it.
     fn paragraph(&self, offset: usize) -> impl Iterator<Item = &'a str> {
+        /// Otherwise each edit to a page that is one long table would read all of it.
+        const REACH: usize = 200;
         let (above, below) = self.before.split_at(lines::around(self.before, offset..offset).start);
         let belongs = |line: &&str| !line.is_empty() && !line.starts_with('#');
-        above
-            .lines()
-            .rev()
-            .map(str::trim)
-            .take_while(belongs)
-            .chain(below.lines().map(str::trim).take_while(belongs))
+        let above = above.lines().rev().map(str::trim).take_while(belongs).take(REACH);
+        above.chain(below.lines().map(str::trim).take_while(belongs).take(REACH))
     }
 }
 
