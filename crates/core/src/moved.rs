@@ -46,8 +46,10 @@ fn describe(vault: &Vault, file: &Path) -> Result<Option<LostVault>> {
     Ok(Some(LostVault { root, operations, proposals, last_used, likely }))
 }
 
+/// What a hook or an agent logs before anybody thinks of the old history does not count.
 fn has_history(vault: &Vault) -> Result<bool> {
-    let sql = "SELECT EXISTS (SELECT 1 FROM operations UNION ALL SELECT 1 FROM calls UNION ALL SELECT 1 FROM bib_wiki_log)";
+    let sql = "SELECT EXISTS (SELECT 1 FROM operations UNION ALL SELECT 1 FROM calls
+               UNION ALL SELECT 1 FROM bib_wiki_log WHERE import IS NOT NULL)";
     Ok(vault.has_db() && vault.db()?.query_row(sql, [], |row| row.get(0))?)
 }
 
@@ -70,7 +72,7 @@ pub fn adopt(home: &Home, folder: &Path, old_root: &Path) -> Result<Vault> {
     let (root, store) = (vault.root().to_owned(), vault.data_dir());
     drop(vault);
 
-    // Proposals made here meanwhile are set aside, not deleted.
+    // Proposals and rows of the log from meanwhile are set aside, not deleted.
     if store.exists() {
         own_files::rename(&store, &home.data.join("set-aside").join(crate::clock::now().to_string()))?;
     }

@@ -254,6 +254,7 @@ fn a_moved_vault_takes_over_its_history() {
 
     let run = |args: &[&str]| vault.command(args).current_dir(&old).output().unwrap();
     std::fs::remove_dir(vault.root()).unwrap();
+    assert!(run(&["log", "add", "query", "agent"]).status.success());
     let lost: Value = serde_json::from_slice(&run(&["--json", "moved"]).stdout).unwrap();
     assert_eq!(lost["histories"][0]["likely"], true);
     assert!(String::from_utf8_lossy(&run(&["history"]).stdout).contains("`bib moved`"));
