@@ -12,7 +12,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
 #[serde(untagged, rename = "CoreError")]
-
 pub enum Error {
     #[error(transparent)]
     Agent(#[from] AgentError),
