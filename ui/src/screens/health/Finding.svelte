@@ -21,7 +21,7 @@
 
   const read = () => go('pages', { page, line });
   const review = () => go('review', { proposal: proposal ?? undefined });
-  const findLinks = () => go('links', { page });
+  const findLinks = () => go('links', { page, tab: problem.kind === 'orphan' ? 'orphans' : undefined });
 
   useActions(
     () => t.finding,

@@ -167,6 +167,12 @@
     outline-offset: -2px;
   }
 
+  /* After a write the vault is ranked anew, which a large one makes felt. */
+  section[aria-busy='true'] {
+    opacity: 0.5;
+    transition: opacity 0s 0.2s;
+  }
+
   .content {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Excerpt, LinkChecklist, LinkChoice } from '$api';
   import { format } from '$app';
-  import { Badge, PageLink } from '$kit';
+  import { Badge, Marked, PageLink } from '$kit';
 
   import { t } from './messages';
   import { reasonsText } from './reasons';
@@ -26,11 +26,7 @@
 {#snippet quote(page: string, excerpt: Excerpt | null)}
   {#if excerpt}
     <div>
-      <blockquote>
-        {#each excerpt.parts as { text, marked }, index (index)}
-          {#if marked}<mark>{text}</mark>{:else}{text}{/if}
-        {/each}
-      </blockquote>
+      <blockquote><Marked {excerpt} /></blockquote>
       <PageLink {page} line={excerpt.line} title="{format.fileName(page)}, {t.line(excerpt.line)}" />
     </div>
   {/if}
@@ -145,12 +141,6 @@
   .evidence :global(button) {
     color: var(--accent);
     font-weight: 400;
-  }
-
-  mark {
-    border-radius: 2px;
-    background: var(--added-word);
-    color: inherit;
   }
 
   .pages {

@@ -4,7 +4,6 @@
   import Link from '@lucide/svelte/icons/link';
   import Sparkles from '@lucide/svelte/icons/sparkles';
   import Zap from '@lucide/svelte/icons/zap';
-  import { untrack } from 'svelte';
 
   import { commands, type EnrichRequest } from '$api';
   import { format, go, jobs, query, route, task, toastUndoable, undo, useActions } from '$app';
@@ -34,11 +33,10 @@
 
   $effect.pre(() => {
     const page = route.params.page?.toString();
-    if (page === undefined || overview.stale) return;
-    untrack(() => {
-      const holds = (tab: Tab) => overview.value?.[tab].some((row) => row.page === page);
-      if (place.page !== page) [place.tab, place.page] = [holds('linked') ? 'linked' : 'pages', page];
-    });
+    if (page === undefined || !overview.value || place.followed === route.params) return;
+    const hasLinks = overview.value.linked.some((row) => row.page === page);
+    const tab = TABS.find((tab) => tab === route.params.tab) ?? (hasLinks ? 'linked' : 'pages');
+    [place.tab, place.page, place.followed] = [tab, page, route.params];
   });
   // Once selected, a page stays so even if it leaves the list: the next key must not decide one that was not read.
   $effect.pre(() => {
@@ -96,7 +94,7 @@
       { label: t.suggestOnly, icon: Sparkles, enabled: canRun && writes, run: () => suggest() },
       { label: t.suggestFree, enabled: canRun && !!overview.value?.model, run: () => suggest(true) },
       { label: live ? t.goDry : t.goLive, keys: ['shift+l'], icon: Zap, run: switchMode },
-      { label: t.openReview, keys: ['shift+r'], icon: Inbox, enabled: waiting > 0, run: openReview },
+      { label: t.openReview, keys: ['q'], icon: Inbox, enabled: waiting > 0, run: openReview },
       { label: t.statusesAction, icon: Funnel, run: askStatuses },
       ...TABS.map((tab, index) => ({
         label: t.showTab(t.tab[tab]),

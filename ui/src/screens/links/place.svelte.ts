@@ -1,5 +1,5 @@
-import type { Enrichment, OpenVault } from '$api';
-import { vault } from '$app';
+import type { Enrichment } from '$api';
+import { type Params, perVault } from '$app';
 
 /** The lists of the overview. */
 export const TABS = ['pages', 'linked', 'orphans'] as const;
@@ -13,11 +13,8 @@ class Place {
   report = $state.raw<Enrichment>();
   /** Counts the runs that have put the pages in a new order. */
   runs = $state(0);
+  /** The latest `go` that named a page. Coming back to it does not select that page again. */
+  followed: Params | undefined;
 }
 
-let kept: { vault: OpenVault | null; place: Place } | undefined;
-
-export function placeInVault() {
-  if (!kept || kept.vault !== vault.current) kept = { vault: vault.current, place: new Place() };
-  return kept.place;
-}
+export const placeInVault = perVault(() => new Place());

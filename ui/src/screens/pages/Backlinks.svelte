@@ -47,7 +47,7 @@
       {/if}
     {:else}
       <EmptyState icon={Link2} title={t.noBacklinks} text={t.noBacklinksMeaning}>
-        <Button onclick={() => go('links', { page })}>{t.findLinks}</Button>
+        <Button onclick={() => go('links', { page, tab: 'orphans' })}>{t.findLinks}</Button>
       </EmptyState>
     {/if}
   {/snippet}
