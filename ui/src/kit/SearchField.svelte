@@ -26,7 +26,7 @@
     if (event.isComposing) return;
     if (event.key === 'ArrowDown' || event.key === 'ArrowUp') onstep?.(event.key === 'ArrowUp' ? -1 : 1);
     else if (event.key === 'Enter') onenter?.();
-    else if (event.key !== 'Escape' || input?.closest('[role=dialog]')) return;
+    else if (event.key !== 'Escape') return;
     if (!event.key.startsWith('Arrow')) input?.blur();
     event.preventDefault();
   }
@@ -41,7 +41,6 @@
     placeholder={label}
     spellcheck="false"
     autocomplete="off"
-    data-autofocus
     bind:this={input}
     bind:value
     {onkeydown}

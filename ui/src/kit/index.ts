@@ -15,6 +15,7 @@ export { default as Loading } from './Loading.svelte';
 export { default as Marked } from './Marked.svelte';
 export { default as Notice } from './Notice.svelte';
 export { default as PageLink } from './PageLink.svelte';
+export { default as PagePicker } from './PagePicker.svelte';
 export { default as Screen } from './Screen.svelte';
 export { default as SearchField } from './SearchField.svelte';
 export { default as Section } from './Section.svelte';

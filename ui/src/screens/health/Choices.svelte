@@ -4,10 +4,9 @@
 
   import type { LintFinding } from '$api';
   import { format, useActions } from '$app';
-  import { Badge, Button, Keys } from '$kit';
+  import { Badge, Button, Keys, PagePicker } from '$kit';
 
   import { t } from './messages';
-  import PageDialog from './PageDialog.svelte';
   import { proposing } from './proposing';
 
   let { finding }: { finding: LintFinding } = $props();
@@ -73,9 +72,14 @@
 
 {#if searching}
   {const broken = $derived(searching)}
-  <PageDialog
+  <PagePicker
+    title={t.anotherPage}
+    except={broken.page}
     start={format.fileName(broken.target ?? '').replace(/\.md$/, '')}
-    onchoose={(page) => propose(broken, page)}
+    onchoose={(page) => {
+      void propose(broken, page);
+      searching = undefined;
+    }}
     onclose={() => (searching = undefined)}
   />
 {/if}

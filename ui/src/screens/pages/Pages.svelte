@@ -11,12 +11,13 @@
   import Reader from './Reader.svelte';
   import { readingInVault } from './reading.svelte';
 
-  const BATCH = 40;
+  const BATCH = 25;
   /** Drawing a page takes longer than a search, so it waits for a pause in the typing. */
   const PAUSE_MILLIS = 250;
 
   const reading = readingInVault();
   let field = $state<SearchField>();
+  let results = $state<HTMLElement>();
   let reader = $state<Reader>();
   let request = $derived({ query: reading.typed, limit: BATCH, any_word: false });
   const found = query(async () => ({ asked: request.query, ...(await commands.search(request)) }), ['files']);
@@ -32,6 +33,11 @@
   });
   $effect(() => {
     if (route.params.search) field?.focus();
+  });
+
+  $effect.pre(() => {
+    void asked;
+    results?.querySelector('[role=listbox]')?.scrollTo(0, 0);
   });
 
   /** The search whose best page was opened last. */
@@ -92,25 +98,23 @@
           onstep={step}
           onenter={() => (entered = true)}
         />
-        <div class="hits" data-asked={asked}>
+        <div class="hits" data-asked={asked} bind:this={results}>
           <Loaded query={found}>
             {#if hits.length > 0}
-              {#key asked}
-                <List
-                  label={t.results}
-                  items={hits}
-                  key={(hit) => hit.page}
-                  selected={reading.spot?.page}
-                  onselect={open}
-                  onend={loadMore}
-                >
-                  {#snippet row({ page, title, excerpt })}
-                    <b class="clip">{title}</b>
-                    <div class="muted small clip" title={page}>{page}</div>
-                    {#if asked}<div class="snippet muted small"><Marked {excerpt} /></div>{/if}
-                  {/snippet}
-                </List>
-              {/key}
+              <List
+                label={t.results}
+                items={hits}
+                key={(hit) => hit.page}
+                selected={reading.spot?.page}
+                onselect={open}
+                onend={loadMore}
+              >
+                {#snippet row({ page, title, excerpt })}
+                  <b class="clip">{title}</b>
+                  <div class="muted small clip" title={page}>{page}</div>
+                  {#if asked}<div class="snippet muted small"><Marked {excerpt} /></div>{/if}
+                {/snippet}
+              </List>
             {:else}
               {const several = $derived(!request.any_word && reading.typed.trim().includes(' '))}
               <div class="none stack muted">
@@ -147,8 +151,8 @@
     overflow: hidden;
     overflow-wrap: anywhere;
     -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
   }
 
   .none {
