@@ -214,6 +214,10 @@ test('a repository is added, its rules are edited beside the estimate, and a ren
   await window.screenshot('pipeline-rules', { width: 1000, height: 640 });
   await window.checkAccess();
   assert.deepEqual(fs.readdirSync(vault.root), ['pump.md']);
+  await window.click('Open Settings');
+  await window.find('h1', 'Settings');
+  await window.press('alt+left');
+  await window.see('Now skipped');
   await window.press('mod+enter');
   await window.see('Saved. The next run');
   const { exclude, off } = vault.bib('ingest', 'rules').rules;

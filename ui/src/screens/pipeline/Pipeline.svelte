@@ -3,7 +3,7 @@
   import Import from '@lucide/svelte/icons/import';
   import Play from '@lucide/svelte/icons/play';
 
-  import { commands, type IngestRules } from '$api';
+  import { commands } from '$api';
   import { attempt, query, useActions } from '$app';
   import { Button, Screen, Segmented } from '$kit';
 
@@ -29,8 +29,6 @@
   );
   const other = query(() => (ready ? undefined : commands.pipelineReport(periods.charted)), ['records']);
   const report = $derived(ready?.report ?? other);
-  /** Unsaved rules, which survive a look at the other views. */
-  let draft = $state.raw<IngestRules>();
 
   const show = (next: View) =>
     visit(next, next === 'commits' || next === 'calls' ? { day: here().day, order: here().order } : {});
@@ -68,7 +66,7 @@
   {:else if view === 'calls'}
     <Calls {report} />
   {:else if view === 'rules'}
-    <Rules bind:draft />
+    <Rules />
   {:else}
     <Overview {report} />
   {/if}

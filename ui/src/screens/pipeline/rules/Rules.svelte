@@ -12,12 +12,15 @@
   import RuleList from './RuleList.svelte';
   import { settled } from './settled.svelte';
   import Sources from './Sources.svelte';
+  import { unsavedOfVault } from './unsaved.svelte';
 
-  let { draft = $bindable() }: { draft: IngestRules | undefined } = $props();
+  const unsaved = unsavedOfVault();
+  const draft = $derived(unsaved.rules);
   const inForce = query(() => commands.ingestRules(), ['files']);
   const sources = query(() => commands.ingestSources());
   const same = (one?: IngestRules, other?: IngestRules) => JSON.stringify(one) === JSON.stringify(other);
-  const edit = (rules: IngestRules) => (draft = same(rules, inForce.value?.rules) ? undefined : rules);
+  const edit = (rules: IngestRules) =>
+    (unsaved.rules = same(rules, inForce.value?.rules) ? undefined : rules);
 
   let reach = $state<number | 'all'>(500);
   const tried = settled(() => draft);
@@ -41,7 +44,7 @@
     const { operation } = await commands
       .saveIngestRules(rules)
       .catch((error: unknown) => Promise.reject(refusal(error)));
-    if (draft === rules) draft = undefined;
+    if (draft === rules) unsaved.rules = undefined;
     if (operation !== null) toastUndoable(t.saved, () => undo({ id: operation }));
   });
 
@@ -49,7 +52,7 @@
     () => shared.view.rules,
     () => [
       { label: t.saveRules, keys: ['mod+enter'], icon: Save, enabled: !!draft, run: save.run },
-      { label: t.discard, enabled: !!draft, run: () => (draft = undefined) },
+      { label: t.discard, enabled: !!draft, run: () => (unsaved.rules = undefined) },
     ],
   );
 </script>
@@ -69,7 +72,7 @@
             {t.defaults}
           </Button>
           <span class="grow"></span>
-          <Button disabled={!draft} onclick={() => (draft = undefined)}>{t.discard}</Button>
+          <Button disabled={!draft} onclick={() => (unsaved.rules = undefined)}>{t.discard}</Button>
           <Button variant="primary" keys="mod+enter" disabled={!draft} busy={save.busy} onclick={save.run}>
             {words.save}
           </Button>
