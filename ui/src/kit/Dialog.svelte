@@ -56,7 +56,6 @@
     max-width: 92vw;
     max-height: 82vh;
     margin: auto;
-    overflow: hidden;
     border: 1px solid var(--line-strong);
     border-radius: 12px;
     background: var(--surface);
@@ -80,6 +79,7 @@
     justify-content: end;
     padding: 12px 20px;
     border-top: 1px solid var(--line);
+    border-radius: 0 0 11px 11px;
     background: var(--sunken);
   }
 </style>

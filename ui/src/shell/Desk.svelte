@@ -51,7 +51,7 @@
 
 <div class="desk">
   <Sidebar {name} {root} {show} />
-  <main class="card">
+  <main>
     <MovedNotice />
     {#key screen}
       <svelte:boundary>
@@ -72,11 +72,13 @@
     height: 100%;
   }
 
+  /* No rounded corners: in software, clipping a scrolled layer to them costs five times the rest of a frame. */
   main {
     position: relative;
     display: flex;
     flex-direction: column;
-    margin: 6px 6px 6px 0;
     overflow: hidden;
+    border-left: 1px solid var(--line);
+    background: var(--surface);
   }
 </style>
