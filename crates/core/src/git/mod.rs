@@ -46,7 +46,25 @@ pub struct Repository {
 impl Repository {
     /// The repository that holds the vault, if one does.
     pub fn of_vault(vault: &Vault) -> Result<Option<Self>> {
-        Self::discover(vault.root())
+        Ok(Self::discover(vault.root())?.filter(|found| found.prefix.is_some() && found.is_of_its_folder()))
+    }
+
+    /// A `.git` file or link, or a folder dressed as a repository, can point at any history on this machine. So
+    /// the objects must lie in the work tree's `.git`, or in a git folder elsewhere that names this work tree, as
+    /// those of `git worktree` and of submodules do.
+    fn is_of_its_folder(&self) -> bool {
+        let (git, entry) = (self.reader().git, self.root.join(".git"));
+        let real = |path: &Path| dunce::canonicalize(path).ok();
+        let Some((folder, objects)) = real(git.git_dir()).zip(real(&git.common_dir().join("objects"))) else {
+            return false;
+        };
+        let is_linked = || {
+            let named = std::fs::read_to_string(folder.join("gitdir")).ok();
+            named.and_then(|named| real(&folder.join(named.trim()))).is_some_and(|named| named == entry)
+        };
+        let is_submodule = || git.config_snapshot().string("core.worktree").is_some();
+        objects.starts_with(&entry)
+            || (entry.is_file() && !folder.starts_with(&self.root) && (is_linked() || is_submodule()))
     }
 
     /// The repository at or above `folder`, with or without a work tree.
