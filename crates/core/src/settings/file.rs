@@ -159,6 +159,14 @@ mod tests {
     }
 
     #[test]
+    fn a_vault_typed_with_a_final_slash_keeps_its_caps() {
+        let (_folder, home) = home_with("[vaults.\"/wiki/\".caps]\nday = 0\n");
+        go_live(&home, "/wiki").unwrap();
+        let vault = Settings::load(&home).unwrap().vault(Path::new("/wiki"));
+        assert_eq!((vault.caps.day, vault.live), (0.0, true));
+    }
+
+    #[test]
     fn a_moved_vault_keeps_its_settings() {
         let mut settings = Settings::default();
         settings.vault_mut(Path::new("/old")).repositories = vec!["/old/code".into(), "/elsewhere".into()];

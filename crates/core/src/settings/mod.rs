@@ -98,16 +98,22 @@ impl Settings {
 
     /// The settings of the vault at `root`, a canonical path.
     pub fn vault(&self, root: &Path) -> VaultSettings {
-        self.vaults.get(&*root.to_string_lossy()).cloned().unwrap_or_default()
+        self.vaults.get(&self.key_of(root)).cloned().unwrap_or_default()
     }
 
     pub fn vault_mut(&mut self, root: &Path) -> &mut VaultSettings {
-        self.vaults.entry(root.to_string_lossy().into_owned()).or_default()
+        self.vaults.entry(self.key_of(root)).or_default()
+    }
+
+    /// A path typed with a final `/`, or with the other slash on Windows, is the same vault, and its caps hold.
+    fn key_of(&self, root: &Path) -> String {
+        let typed = self.vaults.keys().find(|key| Path::new(key) == root);
+        typed.cloned().unwrap_or_else(|| root.to_string_lossy().into_owned())
     }
 
     /// Lets a moved vault keep its settings. Repositories that lay inside it move with it.
     pub fn move_vault(&mut self, from: &Path, to: &Path) {
-        let Some(mut moved) = self.vaults.remove(&*from.to_string_lossy()) else { return };
+        let Some(mut moved) = self.vaults.remove(&self.key_of(from)) else { return };
         for repository in &mut moved.repositories {
             if let Ok(inside) = repository.strip_prefix(from) {
                 *repository = to.components().chain(inside.components()).collect();
