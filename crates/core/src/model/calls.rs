@@ -9,6 +9,7 @@ use crate::{
     Result, Vault,
     clock::Millis,
     db::{self, Db, Json, Word},
+    log::{LogPeriod, Span},
     settings::{Caps, Provider, Settings},
 };
 
@@ -19,10 +20,8 @@ const LONGEST_PAGE: u32 = 1_000;
 #[derive(Clone, Debug, Deserialize, specta::Type, schemars::JsonSchema)]
 #[serde(default)]
 pub struct CallsRequest {
-    /// The first day, as `2027-01-31`, in the user's time zone.
-    pub from: Option<String>,
-    /// The last day.
-    pub to: Option<String>,
+    /// All time unless given.
+    pub period: Option<LogPeriod>,
     pub purpose: Option<Purpose>,
     /// The dearest first. Otherwise the newest.
     pub by_cost: bool,
@@ -33,7 +32,7 @@ pub struct CallsRequest {
 
 impl Default for CallsRequest {
     fn default() -> Self {
-        Self { from: None, to: None, purpose: None, by_cost: false, offset: 0, limit: 50 }
+        Self { period: None, purpose: None, by_cost: false, offset: 0, limit: 50 }
     }
 }
 
@@ -110,10 +109,9 @@ pub fn spend(vault: &Vault) -> Result<Spend> {
 }
 
 pub fn list_calls(vault: &Vault, request: CallsRequest) -> Result<CallList> {
-    let from = day(request.from)?.map_or(Millis::MIN, ledger::start_of);
-    let until = day(request.to)?.and_then(|day| day.tomorrow().ok()).map_or(Millis::MAX, ledger::start_of);
+    let (from, until) = Span::bounds(request.period.as_ref())?;
     let Some(db) = books(vault)? else { return Ok(CallList::default()) };
-    let matching = "FROM calls WHERE time >= ?1 AND time < ?2 AND (?3 IS NULL OR purpose = ?3)";
+    let matching = "FROM calls WHERE time BETWEEN ?1 AND ?2 AND (?3 IS NULL OR purpose = ?3)";
     let purpose = request.purpose.map(Word);
     let sql = format!("SELECT count(*), total(cost_usd) {matching}");
     let (total, total_cost_usd) = db.query_row(&sql, (from, until, &purpose), |row| row.try_into())?;
@@ -156,10 +154,6 @@ fn books(vault: &Vault) -> Result<Option<Db<'_>>> {
         db.write(|db| ledger::close_lost(vault, db))?;
     }
     Ok(Some(db))
-}
-
-fn day(typed: Option<String>) -> Result<Option<jiff::civil::Date>, ModelError> {
-    typed.map(|typed| typed.trim().parse().map_err(|_| ModelError::BadCallDay { typed })).transpose()
 }
 
 fn summary(row: &Row) -> rusqlite::Result<CallSummary> {

@@ -121,8 +121,6 @@ pub enum ModelError {
     RepliesKeepFailing { count: u32, call: CallId },
     #[error("There is no call {call}. `bib calls list` shows those that were made.")]
     NoSuchCall { call: CallId },
-    #[error("{typed:?} is not a day. Write it as 2027-01-31.")]
-    BadCallDay { typed: String },
 }
 
 impl ModelError {

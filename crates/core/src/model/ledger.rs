@@ -143,9 +143,8 @@ pub(super) fn spent_today_and_this_month(db: &Connection) -> Result<(f64, f64)> 
 
 /// When `day` begins in the user's time zone.
 pub(super) fn start_of(day: jiff::civil::Date) -> Millis {
-    let beyond = if day.year() < 0 { Millis::MIN } else { Millis::MAX };
     day.to_zoned_datetime(jiff::tz::TimeZone::system())
-        .map_or(beyond, |start| start.timestamp().as_millisecond())
+        .map_or(Millis::MIN, |start| start.timestamp().as_millisecond())
 }
 
 fn total(db: &Connection, condition: &str, values: impl rusqlite::Params) -> Result<f64> {

@@ -64,7 +64,7 @@
   {#if view === 'commits'}
     <Commits />
   {:else if view === 'calls'}
-    <Calls {report} />
+    <Calls />
   {:else if view === 'rules'}
     <Rules />
   {:else}

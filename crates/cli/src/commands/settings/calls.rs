@@ -1,5 +1,6 @@
 use bib_core::{
     Result,
+    log::LogPeriod,
     model::{self, CallDetail, CallId, CallList, CallSummary, CallsRequest, Purpose, RetryCallsRequest},
 };
 
@@ -32,7 +33,7 @@ pub struct Filter {
     /// The first day, such as 2027-01-31
     #[arg(long, value_name = "DAY")]
     from: Option<String>,
-    /// The last day
+    /// The last day. Without --from, the week that ends on it
     #[arg(long, value_name = "DAY")]
     to: Option<String>,
     /// triage, writing, mirror or links
@@ -54,8 +55,10 @@ pub fn run(action: Option<Action>, cx: &Context) -> Result<()> {
     match action.unwrap_or(Action::List(Filter::default())) {
         Action::List(Filter { from, to, purpose, by_cost, limit, offset }) => {
             let limit = limit.unwrap_or(CallsRequest::default().limit);
+            let period =
+                (from.is_some() || to.is_some()).then(|| LogPeriod { from, to, ..LogPeriod::default() });
             cx.show(
-                &model::list_calls(&vault, CallsRequest { from, to, purpose, by_cost, offset, limit })?,
+                &model::list_calls(&vault, CallsRequest { period, purpose, by_cost, offset, limit })?,
                 list,
             )
         }

@@ -107,8 +107,8 @@ fn calls_are_filtered_and_paged() {
         (json!({"limit": 1, "offset": 1}), vec![2], 3),
         (json!({"by_cost": true, "limit": 2}), vec![1, 3], 3),
         (json!({"purpose": "links"}), vec![3, 1], 2),
-        (json!({"from": "2026-03-01", "to": "2026-03-01"}), vec![1], 1),
-        (json!({"from": "2026-03-02", "to": "9999-12-31"}), vec![3, 2], 2),
+        (json!({"period": {"from": "2026-03-01", "to": "2026-03-01"}}), vec![1], 1),
+        (json!({"period": {"days": 1}}), vec![3, 2], 2),
     ] {
         let list = list_calls(&bench.vault, serde_json::from_value(request).unwrap()).unwrap();
         assert_eq!((list.calls.iter().map(|call| call.id).collect::<Vec<_>>(), list.total), (ids, total));

@@ -1,8 +1,8 @@
 <script lang="ts">
   import MessagesSquare from '@lucide/svelte/icons/messages-square';
 
-  import { type CallPurpose, type CallSummary, commands, type PipelineReport } from '$api';
-  import { format, type Query, query } from '$app';
+  import { type CallPurpose, type CallSummary, commands } from '$api';
+  import { format, query } from '$app';
   import { Button, EmptyState, Loaded } from '$kit';
 
   import Browser from '../Browser.svelte';
@@ -16,17 +16,14 @@
   import Call from './Call.svelte';
   import { t } from './messages';
 
-  let { report }: { report: Query<PipelineReport> } = $props();
   const PURPOSES: CallPurpose[] = ['triage', 'writing', 'mirror', 'links'];
   const { day, purpose, order } = $derived(here());
   const view = listing(() => here().call);
   let exact = $state(false);
 
   const found = query(() => {
-    const { from, to } = periods.listed;
-    const days = { from: from ?? report.value?.per_day[0]?.day, to };
-    if (!days.from) return;
-    return commands.listCalls({ ...days, purpose, by_cost: order === 'dearest', limit: view.limit });
+    const period = periods.listed;
+    return commands.listCalls({ period, purpose, by_cost: order === 'dearest', limit: view.limit });
   }, ['records']);
 
   const line = (call: CallSummary): Line => ({
