@@ -30,7 +30,8 @@ fn an_added_repository_is_read_until_it_is_removed() {
 fn rules_are_saved_by_splicing_and_can_be_undone() {
     let config = "# Ours\r\n[ingest]\r\nsmall_lines = 2 # strict\r\n";
     let vault = started(&[("bibliotecario.toml", config)]);
-    for bad in ["small_lines=many", "off+=nonsense", "colour=red", "exclude=[", "fix_lines"] {
+    for bad in ["small_lines=many", "off+=nonsense", "off+=excluded", "colour=red", "exclude=[", "fix_lines"]
+    {
         assert_eq!(vault.error(&["ingest", "rules", bad])["error"]["code"], "bad_rule_setting");
     }
     vault.bib(&["ingest", "rules", "small_lines=90", "exclude+=*.{a,b}, old/"]);

@@ -397,10 +397,8 @@ export type CallsCsvRequest_Serialize = {
 export type CallsRequest = CallsRequest_Deserialize;
 
 export type CallsRequest_Deserialize = {
-	/**  The first day, as `2027-01-31`, in the user's time zone. */
-	from?: string | null,
-	/**  The last day. */
-	to?: string | null,
+	/**  All time unless given. */
+	period?: LogPeriod_Deserialize | null,
 	purpose?: CallPurpose | null,
 	/**  The dearest first. Otherwise the newest. */
 	by_cost?: boolean,
@@ -410,10 +408,8 @@ export type CallsRequest_Deserialize = {
 };
 
 export type CallsRequest_Serialize = {
-	/**  The first day, as `2027-01-31`, in the user's time zone. */
-	from: string | null,
-	/**  The last day. */
-	to: string | null,
+	/**  All time unless given. */
+	period: LogPeriod_Serialize | null,
 	purpose: CallPurpose | null,
 	/**  The dearest first. Otherwise the newest. */
 	by_cost: boolean,
@@ -2485,7 +2481,7 @@ export type MirrorSync_Serialize = {
 	stopped: ModelError | null,
 };
 
-export type ModelError = { code: "reply_cut_off"; call: number } | { code: "reply_refused"; call: number; explanation: string } | { code: "reply_unusable"; call: number; cause: string } | { code: "prompt_too_long"; cause: string } | { code: "call_over_cap"; cap: CapPeriod; limit_usd: number; needed_usd: number } | { code: "cap_reached"; cap: CapPeriod; limit_usd: number; spent_usd: number; needed_usd: number } | { code: "call_cancelled" } | { code: "no_provider" } | { code: "server_incomplete" } | { code: "price_unknown"; model: string } | { code: "key_missing"; origin: string } | { code: "key_malformed" } | { code: "key_exposed"; origin: string } | { code: "keyring_unavailable"; cause: string } | { code: "key_rejected"; origin: string; said: string } | { code: "out_of_credit"; said: string } | { code: "model_unknown"; url: string; model: string; said: string } | { code: "request_rejected"; status: number; said: string } | { code: "rate_limited"; wait_seconds: number; said: string } | { code: "server_failing"; status: number; said: string } | { code: "server_unreachable"; origin: string; cause: string } | { code: "server_silent"; seconds: number } | { code: "connection_broken"; cause: string } | { code: "server_redirects"; location: string } | { code: "not_a_model_server"; url: string } | { code: "replies_keep_failing"; count: number; call: number } | { code: "no_such_call"; call: number } | { code: "bad_call_day"; typed: string };
+export type ModelError = { code: "reply_cut_off"; call: number } | { code: "reply_refused"; call: number; explanation: string } | { code: "reply_unusable"; call: number; cause: string } | { code: "prompt_too_long"; cause: string } | { code: "call_over_cap"; cap: CapPeriod; limit_usd: number; needed_usd: number } | { code: "cap_reached"; cap: CapPeriod; limit_usd: number; spent_usd: number; needed_usd: number } | { code: "call_cancelled" } | { code: "no_provider" } | { code: "server_incomplete" } | { code: "price_unknown"; model: string } | { code: "key_missing"; origin: string } | { code: "key_malformed" } | { code: "key_exposed"; origin: string } | { code: "keyring_unavailable"; cause: string } | { code: "key_rejected"; origin: string; said: string } | { code: "out_of_credit"; said: string } | { code: "model_unknown"; url: string; model: string; said: string } | { code: "request_rejected"; status: number; said: string } | { code: "rate_limited"; wait_seconds: number; said: string } | { code: "server_failing"; status: number; said: string } | { code: "server_unreachable"; origin: string; cause: string } | { code: "server_silent"; seconds: number } | { code: "connection_broken"; cause: string } | { code: "server_redirects"; location: string } | { code: "not_a_model_server"; url: string } | { code: "replies_keep_failing"; count: number; call: number } | { code: "no_such_call"; call: number };
 
 export type ModelPrice = ModelPrice_Serialize;
 
@@ -3550,7 +3546,7 @@ export type SettingsView_Serialize = {
 };
 
 /**  Why a commit needs no model. */
-export type SkipRule = "bot" | "dependencies" | "tests" | "tooling" | "docs" | "generated" | "binary" | "commit_type" | "whitespace" | "comments" | "moved" | "version_bump" | "small_fix" | "upkeep" | "small_change" | "too_large" | "excluded" | "wiki" | "empty" | "already_seen" | "shallow_edge" | "gone";
+export type SkipRule = "bot" | "dependencies" | "tests" | "tooling" | "docs" | "generated" | "binary" | "commit_type" | "whitespace" | "comments" | "moved" | "version_bump" | "small_fix" | "upkeep" | "small_change" | "same_words" | "too_large" | "excluded" | "wiki" | "empty" | "already_seen" | "shallow_edge" | "gone";
 
 export type SkippedProposal = SkippedProposal_Serialize;
 

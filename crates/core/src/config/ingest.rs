@@ -26,7 +26,19 @@ pub struct IngestRules {
     /// The most changed lines of code that `upkeep` skips.
     pub upkeep_lines: u32,
     /// Rules that are switched off.
+    #[serde(deserialize_with = "optional_rules")]
+    #[specta(type = Vec<SkipRule>)]
     pub off: Vec<SkipRule>,
+}
+
+fn optional_rules<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<SkipRule>, D::Error> {
+    let rules = Vec::<SkipRule>::deserialize(deserializer)?;
+    match rules.iter().find(|rule| !SkipRule::OPTIONAL.contains(rule)) {
+        Some(rule) => {
+            Err(serde::de::Error::custom(format!("the rule `{}` cannot be switched off", rule.name())))
+        }
+        None => Ok(rules),
+    }
 }
 
 impl Default for IngestRules {
@@ -37,9 +49,9 @@ impl Default for IngestRules {
             include: Patterns::default(),
             skip_types: list("ci test style deps"),
             bots: list("dependabot renovate[bot] pre-commit-ci autofix-ci allcontributors snyk-bot weblate"),
-            small_lines: 8,
+            small_lines: 20,
             fix_lines: 10,
-            upkeep_lines: 60,
+            upkeep_lines: 100,
             off: Vec::new(),
         }
     }
@@ -82,6 +94,7 @@ pub enum SkipRule {
     SmallFix,
     Upkeep,
     SmallChange,
+    SameWords,
     TooLarge,
     Excluded,
     Wiki,
@@ -92,8 +105,8 @@ pub enum SkipRule {
 }
 
 impl SkipRule {
-    /// The others guard privacy and spending, or state a fact, and so hold whatever `off` lists.
-    pub const OPTIONAL: [Self; 15] = [
+    /// The others guard privacy and spending, or state a fact, and so `off` may not list them.
+    pub const OPTIONAL: [Self; 16] = [
         Self::Bot,
         Self::Dependencies,
         Self::Tests,
@@ -109,6 +122,7 @@ impl SkipRule {
         Self::SmallFix,
         Self::Upkeep,
         Self::SmallChange,
+        Self::SameWords,
     ];
 
     /// As in `bibliotecario.toml`, the log and JSON.
@@ -133,8 +147,9 @@ impl fmt::Display for SkipRule {
             Self::Moved => "Code only moves",
             Self::VersionBump => "Only version numbers change",
             Self::SmallFix => "A small fix that changes no public name",
-            Self::Upkeep => "A refactoring or clean-up that changes no public name",
+            Self::Upkeep => "A refactoring or clean-up that announces nothing and changes no option",
             Self::SmallChange => "A small change that announces nothing and changes no test or public name",
+            Self::SameWords => "Code is rearranged: no number changes, and at most two words come or go",
             Self::TooLarge => "Its files are over 1 MB each, too large to be read",
             Self::Excluded => "It changes only excluded paths",
             Self::Wiki => "It changes only the wiki",

@@ -14,8 +14,9 @@ use rayon::prelude::*;
 use self::substance::Substance;
 pub use self::{
     files::{ChangedFile, Content},
-    roles::{Roles, among, name_of},
+    roles::{Roles, among, is_changelog, name_of},
     subject::Subject,
+    syntax::Syntax,
 };
 use crate::{
     Job, Result,
@@ -132,6 +133,9 @@ fn decide(
         candidates.iter().find(|(rule, holds)| *holds && rules.is_on(*rule)).map(|(rule, _)| *rule)
     };
 
+    let has_notes = files.iter().any(|file| is_changelog(&file.path));
+    let is_told = subject.announces_plainly || (subject.announces && has_notes);
+
     if let Some(bot) = first(&[(SkipRule::Bot, is_bot)]) {
         return Some(bot);
     }
@@ -139,7 +143,7 @@ fn decide(
     match files.iter().map(|file| file.role).min() {
         None => return Some(SkipRule::Empty),
         // Dropping a platform or adding an entry point shows only in a manifest.
-        Some(Some(SkipRule::Dependencies)) if subject.announces && !has_listed_type => return None,
+        Some(Some(SkipRule::Dependencies)) if is_told && !has_listed_type => return None,
         Some(Some(rule)) => return Some(rule),
         Some(None) => {}
     }
@@ -152,22 +156,31 @@ fn decide(
     if !substance.changes_text {
         return first(&[(if only_renames { SkipRule::Moved } else { SkipRule::Whitespace }, true)]);
     }
-    if subject.speaks_of_docs {
+    if subject.speaks_of_docs || (!substance.changes_code && substance.rewrites_documentation()) {
         // Such comments are the API's documentation.
         return None;
     }
     if lines == 0 {
-        return first(&[(if substance.changes_code { SkipRule::Moved } else { SkipRule::Comments }, true)]);
+        // An import can export a name, and the order of lines can be the feature.
+        return first(&[(
+            if substance.changes_code { SkipRule::Moved } else { SkipRule::Comments },
+            !is_told,
+        )]);
     }
-    let is_quiet = !subject.announces
-        && !substance.changes_surface()
-        && !files.iter().any(|file| roles::is_changelog(&file.path));
+    if substance.changes_only_versions() {
+        // The notes of a major or minor release sum up what its users meet.
+        return first(&[(SkipRule::VersionBump, !(has_notes && substance.starts_a_series()))]);
+    }
+    let is_untold = !subject.announces && !has_notes;
+    let is_quiet = is_untold && substance.surface().next().is_none();
+    // Reworking code moves names between its own modules, but leaves the command line alone.
+    let is_rework = is_untold && subject.is_rework && !substance.surface().any(|name| name.starts_with("--"));
     let changes_tests = files.iter().any(|file| file.role == Some(SkipRule::Tests));
     first(&[
-        (SkipRule::VersionBump, substance.changes_only_versions()),
         (SkipRule::SmallFix, is_quiet && subject.is_fix && lines <= rules.fix_lines),
-        (SkipRule::Upkeep, is_quiet && subject.is_upkeep && lines <= rules.upkeep_lines),
+        (SkipRule::Upkeep, (is_rework || (is_quiet && subject.is_upkeep)) && lines <= rules.upkeep_lines),
         (SkipRule::SmallChange, is_quiet && !changes_tests && lines <= rules.small_lines),
+        (SkipRule::SameWords, is_quiet && substance.keeps_its_words()),
     ])
 }
 

@@ -24,7 +24,7 @@ const BINARY_EXTENSIONS: &str = "png jpg jpeg gif ico icns svg webp bmp pdf chm 
 const DOC_EXTENSIONS: &str = "md mdx markdown rst adoc po pot";
 const DOC_NAMES: &str =
     "readme license licence licencia copying notice authors contributors citation codeowners";
-const CHANGELOG_NAMES: &str = "changelog changes history news cambios";
+const CHANGELOG_NAMES: &str = "changelog changes history news cambios release-notes release_notes";
 const MANIFEST_NAMES: &str = "package.json cargo.toml pyproject.toml setup.py setup.cfg manifest.in pipfile \
     go.mod gemfile composer.json pom.xml pubspec.yaml packages.config assemblyinfo.cs dockerfile flake.nix \
     cmakelists.txt gradle.properties pnpm-workspace.yaml";

@@ -10,6 +10,10 @@ const OPENS_NEWS: &str = "add adds added adding drop* remove* removing introduc*
     disabl* expos* switch* make renam* rais* warn change* escalat* anad* agreg* adicion inclu* incorpor* permit* \
     nuev* elimin* quita* expon* habilit* cambi* renombr*";
 const NEWS: &str = "deprecat* breaking support* security vulnerab* cve obsolet* soport* seguridad";
+/// Outside a fix, these are news wherever they stand.
+const CAPABILITY: &str = "ability functionality funcionalidad*";
+/// A manifest that changes with one of these changes where the product runs.
+const PLATFORM: &str = "drop* compatib*";
 const FIX: &str = "fix* bug* hotfix* prevent* avoid* handle ensure harden* solucion* corrig* correg* correccion* \
     arregl* repar* evit* error errores fallo* problema*";
 const UPKEEP: &str = "refactor* chore clean* tidy* simplif* move* extract* reorganiz* lint* clippy ruff mypy \
@@ -17,6 +21,8 @@ const UPKEEP: &str = "refactor* chore clean* tidy* simplif* move* extract* reorg
     nitpick* warnings unused unnecessary unneeded redundant comment* docstring* import* private internal test \
     tests version release bump* formato formate* limpi* muev* innecesari* ortograf* errata* comentario* \
     cometario* usings prueba* licencia license copyright";
+/// As the type or the first word, these say that the whole commit leaves behaviour as it was.
+const REWORK: &str = "refactor* perf clean* tidy* simplif* move extract* reorganiz* typing limpi* muev*";
 const DOCS: &str = "doc docs document* readme usage example ejemplo";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,8 +32,11 @@ pub struct Subject {
     pub scope: Option<String>,
     /// It promises a feature, a removal or a break.
     pub announces: bool,
+    /// It says so outright, and not just by a first word such as "Add".
+    pub announces_plainly: bool,
     pub is_fix: bool,
     pub is_upkeep: bool,
+    pub is_rework: bool,
     pub speaks_of_docs: bool,
 }
 
@@ -40,18 +49,29 @@ impl Subject {
         let mut parts = label.split(['(', ')', '!']).filter(|part| !part.is_empty()).map(str::to_owned);
         let (kind, scope) = (parts.next(), parts.next());
         let is = |kinds: &str| kind.as_deref().is_some_and(|kind| among(kinds, kind));
-        let says = |list: &str| fold::words(text).any(|word| fits(list, word));
+        // `DATE_FORMAT` does not speak of formatting.
+        let prose = text.split('`').step_by(2).flat_map(str::split_whitespace).filter(|it| !it.contains('_'));
+        let words: Vec<&str> = prose.flat_map(fold::words).collect();
+        let says = |list: &str| words.iter().any(|word| fits(list, word));
+        let opens_with = |list: &str| words.first().is_some_and(|word| fits(list, word));
+        let is_kind = |list: &str| kind.as_deref().is_some_and(|kind| fits(list, kind));
 
         let breaks = label.ends_with('!') || message.contains("\nBREAKING");
         let is_fix = is("fix bugfix hotfix bug") || says(FIX);
-        let is_upkeep = is("refactor chore perf build docs doc") || says(UPKEEP);
-        let opens_news = fold::words(text).next().is_some_and(|word| fits(OPENS_NEWS, word));
-        let announces = breaks
+        // "Add a valve, with tests" is about the valve.
+        let is_about_upkeep =
+            words.iter().take_while(|word| !among("with and con y", word)).any(|word| fits(UPKEEP, word));
+        let is_rework = is_kind(REWORK) || opens_with(REWORK);
+        let is_upkeep = is_rework || is("build docs doc") || is_kind(UPKEEP) || is_about_upkeep;
+        let is_news = breaks
             || is("feat feature")
             || fold::words(line).any(|word| fits(NEWS, word))
-            || (opens_news && !is("fix") && !says(UPKEEP));
+            || (says(CAPABILITY) && !is_fix);
+        let announces =
+            is_news || (opens_with(OPENS_NEWS) && !is("fix") && !is_kind(UPKEEP) && !is_about_upkeep);
+        let announces_plainly = is_news || says(PLATFORM);
         let speaks_of_docs = is("docs doc") || says(DOCS);
-        Self { kind, scope, announces, is_fix, is_upkeep, speaks_of_docs }
+        Self { kind, scope, announces, announces_plainly, is_fix, is_upkeep, is_rework, speaks_of_docs }
     }
 }
 
@@ -80,7 +100,15 @@ mod tests {
 
     #[test]
     fn free_form_subjects_are_understood_in_both_languages() {
-        for news in ["Add a proxy option", "Añade envío de lotes", "An\u{303}ade lotes", "SOCKS support"] {
+        for news in [
+            "Add a proxy option",
+            "Añade envío de lotes",
+            "An\u{303}ade lotes",
+            "SOCKS support",
+            "Add a valve, with tests",
+            "Introduced DATE_FORMAT (fix #3)",
+            "Add ability to hide comments",
+        ] {
             assert!(Subject::of(news).announces, "{news}");
         }
         for upkeep in ["Remove unused code", "Elimina usings innecesarias", "Nueva versión 1.2", "chore: x"]

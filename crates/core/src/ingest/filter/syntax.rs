@@ -13,9 +13,29 @@ pub struct Syntax {
     public: &'static [&'static str],
     /// Go: only a name with a capital is public.
     needs_capital: bool,
+    /// Whether a line's indentation is part of its meaning.
+    pub nests_by_indent: bool,
 }
 
-const PLAIN: Syntax = Syntax { comments: &[], blocks: &[], imports: &[], public: &[], needs_capital: false };
+/// What opens a comment that documents an API.
+const DOCUMENTS: [&str; 5] = ["///", "//!", "/**", "\"\"\"", "'''"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Line {
+    Code,
+    Documentation,
+    Import,
+    Other,
+}
+
+const PLAIN: Syntax = Syntax {
+    comments: &[],
+    blocks: &[],
+    imports: &[],
+    public: &[],
+    needs_capital: false,
+    nests_by_indent: false,
+};
 const BRACES: Syntax = Syntax {
     comments: &["//", "#region", "#endregion"],
     blocks: &[("/*", "*/")],
@@ -29,9 +49,11 @@ const PYTHON: Syntax = Syntax {
     blocks: &[("\"\"\"", "\"\"\""), ("'''", "'''")],
     imports: &["import ", "from "],
     public: &["def ", "async def ", "class "],
+    nests_by_indent: true,
     ..PLAIN
 };
 const HASH: Syntax = Syntax { comments: &["#"], public: &["def ", "class ", "function "], ..PLAIN };
+const YAML: Syntax = Syntax { comments: &["#"], nests_by_indent: true, ..PLAIN };
 const DASHES: Syntax = Syntax { comments: &["--"], ..PLAIN };
 const MARKUP: Syntax = Syntax { blocks: &[("<!--", "-->")], ..PLAIN };
 
@@ -44,7 +66,8 @@ impl Syntax {
             (braces, &BRACES),
             ("go", &GO),
             ("py pyi", &PYTHON),
-            ("rb sh bash zsh fish ps1 pl r ex exs toml yml yaml nix tf", &HASH),
+            ("rb sh bash zsh fish ps1 pl r ex exs toml nix tf", &HASH),
+            ("yml yaml", &YAML),
             ("sql lua hs", &DASHES),
             ("html xml xsd xaml", &MARKUP),
         ];
@@ -53,32 +76,53 @@ impl Syntax {
 
     /// The lines of `text`, trimmed, without blank ones, lone brackets, comments and imports.
     pub fn code<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let mut inside: Option<(&str, bool)> = None;
-        text.trim_start_matches('\u{feff}').lines().map(str::trim_ascii).filter(move |line| {
-            if let Some((closer, is_code)) = inside {
-                inside = inside.filter(|_| !line.contains(closer));
-                return is_code;
+        self.lines(text, Line::Code)
+    }
+
+    /// The lines of its docstrings and doc comments.
+    pub fn documentation<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        self.lines(text, Line::Documentation).filter(|line| line.contains(char::is_alphanumeric))
+    }
+
+    pub fn imports<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        self.lines(text, Line::Import)
+    }
+
+    fn lines<'a>(&'a self, text: &'a str, wanted: Line) -> impl Iterator<Item = &'a str> {
+        let mut inside = None;
+        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_ascii);
+        lines.filter(move |line| self.sort(line, &mut inside) == wanted)
+    }
+
+    /// `inside` is what closes the block that earlier lines left open, and what its lines are.
+    fn sort(&self, line: &str, inside: &mut Option<(&'static str, Line)>) -> Line {
+        if let Some((closer, kind)) = *inside {
+            *inside = inside.filter(|_| !line.contains(closer));
+            return kind;
+        }
+        if !line.chars().any(char::is_alphanumeric) && !self.opens_block(line) {
+            return Line::Other;
+        }
+        let comment = || match DOCUMENTS.iter().any(|opener| line.starts_with(opener)) {
+            true => Line::Documentation,
+            false => Line::Other,
+        };
+        for &(opener, closer) in self.blocks {
+            if let Some(rest) = line.strip_prefix(opener) {
+                *inside = (!rest.contains(closer)).then_some((closer, comment()));
+                return if inside.is_none() && !rest.ends_with(closer) { Line::Code } else { comment() };
+            } else if opener == closer && line.matches(opener).count() % 2 == 1 {
+                // A string of several lines: its closing quotes must not pass for a docstring's opening.
+                *inside = Some((closer, Line::Code));
+                return Line::Code;
             }
-            if !line.chars().any(char::is_alphanumeric) && !self.opens_block(line) {
-                return false;
-            }
-            for (opener, closer) in self.blocks {
-                if let Some(rest) = line.strip_prefix(opener) {
-                    inside = (!rest.contains(closer)).then_some((closer, false));
-                    return inside.is_none() && !rest.ends_with(closer);
-                } else if opener == closer && line.matches(opener).count() % 2 == 1 {
-                    // A string of several lines: its closing quotes must not pass for a docstring's opening.
-                    inside = Some((closer, true));
-                    return true;
-                }
-            }
-            if self.imports.iter().any(|import| line.starts_with(import)) && !line.starts_with("using (") {
-                let closer = [("{", "}"), ("(", ")")].into_iter().find(|(opener, _)| line.ends_with(opener));
-                inside = closer.map(|(_, closer)| (closer, false));
-                return false;
-            }
-            !self.comments.iter().any(|comment| line.starts_with(comment))
-        })
+        }
+        if self.imports.iter().any(|import| line.starts_with(import)) && !line.starts_with("using (") {
+            let closer = [("{", "}"), ("(", ")")].into_iter().find(|(opener, _)| line.ends_with(opener));
+            *inside = closer.map(|(_, closer)| (closer, Line::Import));
+            return Line::Import;
+        }
+        if self.comments.iter().any(|opener| line.starts_with(opener)) { comment() } else { Line::Code }
     }
 
     fn opens_block(&self, line: &str) -> bool {

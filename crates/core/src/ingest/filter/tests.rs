@@ -40,6 +40,10 @@ fn each_verdict_names_its_rule() {
         ("Soluciona bug", ("a.py", "", &*ten), SkipRule::SmallFix),
         ("Refactoriza la cola", ("a.py", "", &*sixty), SkipRule::Upkeep),
         ("Tweak", ("a.py", "f(1)", "f(2)"), SkipRule::SmallChange),
+        ("refactor: split", ("a.py", "def wait():", "def pause():"), SkipRule::Upkeep),
+        ("Name it well", ("a.py", &*sixty, &*sixty.replace("step", "stride")), SkipRule::SameWords),
+        ("Indent", ("a.py", "if a:\n  f()\ng()\n", "if a:\n    f()\ng()\n"), SkipRule::Whitespace),
+        ("Allow rich 12", ("setup.py", "11", "12"), SkipRule::Dependencies),
         ("tests(api): cover more", ("a.py", "", &*sixty), SkipRule::CommitType),
         ("feat: a guide", ("docs/a.md", "", "Text"), SkipRule::Docs),
         ("Upgrade serde", ("Cargo.toml", "1", "2"), SkipRule::Dependencies),
@@ -61,7 +65,12 @@ fn any_sign_of_news_keeps_a_small_change() {
         ("Tweak", &[("a.py", "", "def wait():")]),
         ("Document the timeout", &[("a.py", "f()", "# Seconds\nf()")]),
         ("Drop Python 3.8", &[("pyproject.toml", "3.8", "3.9")]),
-        ("Soluciona bug", &[("a.py", "", &steps(11))]),
+        ("Soluciona bug", &[("a.py", "", &steps(21))]),
+        ("refactor: split", &[("a.py", "", "option('--wait')")]),
+        ("feat: call g only with a", &[("a.py", "if a:\n  f()\ng()\n", "if a:\n  f()\n  g()\n")]),
+        ("feat: export Pump", &[("__init__.py", "", "from .pump import Pump\n")]),
+        ("Explain", &[("a.rs", "fn f() {}", "/// One\n/// Two\n/// Three\n/// Four\nfn f() {}")]),
+        ("Release", &[("a.py", "version = '1.9.2'", "version = '1.10.0'"), ("CHANGELOG.md", "", "News")]),
     ] {
         assert_eq!(verdict("", "A", message, changes), None, "{message}");
     }
@@ -81,7 +90,7 @@ fn settings_change_the_verdict() {
     assert_eq!(verdict("off = ['small_change']", "A", "Tweak", &small), None);
     assert_eq!(verdict("off = ['docs']", "A", "Write", &guide), None);
     assert_eq!(
-        verdict("off = ['excluded']\nexclude = ['*.py']", "A", "Add", &small),
+        verdict("include = ['*.py']\nexclude = ['*.py']", "A", "Add", &small),
         Some(SkipRule::Excluded)
     );
 }
