@@ -86,7 +86,11 @@ pub fn ask(vault: &Vault, questions: &[&Question]) -> Ask {
         subject: questions.iter().map(|question| question.page.as_str()).collect::<Vec<_>>().join(", "),
         system: include_str!("prompt.txt").to_owned(),
         prompt: json!({ "candidates": candidates, "pages": pages }).to_string(),
-        schema: model::schema_of::<Reply>(),
+        schema: model::schema_within::<Reply>(&[
+            ("pages", questions.len()),
+            ("page", 8),
+            ("related", super::MOST_SUGGESTED),
+        ]),
         max_tokens: 200 + 120 * questions.len() as u32,
     }
 }

@@ -190,7 +190,7 @@ impl<'a, 'p> Interview<'a, 'p> {
             subject: self.context.brief.mirror.clone(),
             system: include_str!("prompt.txt").trim_end().to_owned(),
             prompt,
-            schema: model::schema_of::<Reply>(),
+            schema: model::schema_within::<Reply>(&[("reason", 300), ("edits", 30), ("changes", 30)]),
             max_tokens: MAX_TOKENS,
         }
     }

@@ -66,6 +66,12 @@ impl Endpoint {
         Ok(Self::chosen(settings)?.ok_or(ModelError::NoProvider)?)
     }
 
+    /// Whether it is a server such as llama.cpp or Ollama, on this machine or its network.
+    pub(super) fn is_self_hosted(&self) -> bool {
+        self.provider == Provider::Openai
+            && (self.address.is_loopback() || self.address.origin().starts_with("http:"))
+    }
+
     pub(super) fn is_anthropic_itself(&self) -> bool {
         self.provider == Provider::Anthropic && self.address.origin() == ANTHROPIC
     }

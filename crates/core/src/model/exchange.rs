@@ -66,8 +66,8 @@ impl Request {
     pub fn new(connection: &Connection, ask: &Ask, fits: fn(&Value) -> serde_json::Result<()>) -> Self {
         let Ask { system, prompt, schema, .. } = ask.masked();
         let [system, prompt] = [system, prompt].map(|text| connection.without_key(text));
-        let ask =
-            Ask { system, prompt, schema: schema::strict(&schema), subject: ask.subject.clone(), ..*ask };
+        let schema = schema::strict(&schema, connection.endpoint.is_self_hosted());
+        let ask = Ask { system, prompt, schema, subject: ask.subject.clone(), ..*ask };
         Self { body: wire::request(&connection.endpoint, &ask).to_string(), ask, fits }
     }
 

@@ -29,7 +29,7 @@ pub use self::{
     gate::Gate,
     key::KeySource,
     ledger::CallState,
-    schema::schema_of,
+    schema::{schema_of, schema_within},
     setup::{
         ChangeSettingsRequest, ModelPrice, SetPriceRequest, SettingsView, change_settings, set_price,
         show_settings,

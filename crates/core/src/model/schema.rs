@@ -6,15 +6,38 @@ use serde_json::{Map, Value};
 /// Any other keyword is answered with a 400. The caller's own type checks what is left out.
 const ACCEPTED: [&str; 10] =
     ["type", "description", "properties", "items", "enum", "const", "anyOf", "allOf", "$ref", "$defs"];
+const BOUNDS: [&str; 2] = ["maxItems", "maxLength"];
 
 /// The schema of a reply's type. The doc comments of its fields reach the model as descriptions.
 pub fn schema_of<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
-    strict(settings.into_generator().into_root_schema_for::<T>().as_value())
+    strict(settings.into_generator().into_root_schema_for::<T>().as_value(), false)
+}
+
+/// Like `schema_of`, with the most items or characters for the lists and texts of these names, at any depth.
+/// Small models repeat themselves until they are cut off, unless the grammar stops them. Hosted servers refuse
+/// such bounds and are not sent them, so a reply may exceed them.
+pub fn schema_within<T: JsonSchema>(bounds: &[(&str, usize)]) -> Value {
+    fn bound(schema: &mut Value, bounds: &[(&str, usize)]) {
+        schema.get_mut("items").into_iter().for_each(|items| bound(items, bounds));
+        for (name, property) in
+            schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten()
+        {
+            bound(property, bounds);
+            if let Some((_, most)) = bounds.iter().find(|(bounded, _)| bounded == name) {
+                let keyword = BOUNDS[usize::from(property["type"] == "string")];
+                property[keyword] = (*most).into();
+            }
+        }
+    }
+    let mut schema = schema_of::<T>();
+    bound(&mut schema, bounds);
+    schema
 }
 
 /// `schema` with every object closed and every property required, as both providers' strict modes ask.
-pub(super) fn strict(schema: &Value) -> Value {
+pub(super) fn strict(schema: &Value, keeps_bounds: bool) -> Value {
+    let strict = |part: &Value| strict(part, keeps_bounds);
     let Some(written) = schema.as_object() else { return schema.clone() };
     let mut kept = Map::new();
     for (keyword, value) in written {
@@ -25,7 +48,7 @@ pub(super) fn strict(schema: &Value) -> Value {
             }
             ("anyOf" | "allOf", Value::Array(schemas)) => schemas.iter().map(strict).collect(),
             ("items", _) => strict(value),
-            _ if ACCEPTED.contains(&keyword) => value.clone(),
+            _ if ACCEPTED.contains(&keyword) || (keeps_bounds && BOUNDS.contains(&keyword)) => value.clone(),
             _ => continue,
         };
         kept.insert(keyword.to_owned(), value);
@@ -74,7 +97,7 @@ mod tests {
             "title": {"type": "string"},
             "minimum": {"type": "array", "items": {"anyOf": [{"type": "integer"}]}},
         }});
-        assert_eq!(strict(&written), sent);
+        assert_eq!(strict(&written, false), sent);
     }
 
     #[test]

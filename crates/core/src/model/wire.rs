@@ -65,7 +65,7 @@ fn chat(endpoint: &Endpoint, ask: &Ask) -> Value {
     let limit = if origin == "https://api.openai.com" { "max_completion_tokens" } else { "max_tokens" };
     request[limit] = ask.max_tokens.into();
     // Local servers think, and sample too freely to copy an anchor, unless told; hosted models may refuse both.
-    if endpoint.address.is_loopback() || origin.starts_with("http:") {
+    if endpoint.is_self_hosted() {
         request["reasoning_effort"] = "none".into();
         request["temperature"] = 0.2.into();
     }

@@ -66,7 +66,7 @@ fn message(request: &Request) -> Check {
         body["output_config"]["format"]["type"] == "json_schema",
         "output_config.format: not json_schema",
     )?;
-    schema(request.schema())
+    schema(request.schema(), KEYWORDS)
 }
 
 fn chat(request: &Request) -> Check {
@@ -76,11 +76,12 @@ fn chat(request: &Request) -> Check {
         format["type"] == "json_schema" && format["json_schema"]["name"].is_string(),
         "response_format: invalid",
     )?;
-    schema(request.schema())
+    // Servers of this API also enforce bounds.
+    schema(request.schema(), &format!("{KEYWORDS} maxItems maxLength"))
 }
 
-fn schema(part: &Value) -> Check {
-    only(part, KEYWORDS)?;
+fn schema(part: &Value, keywords: &str) -> Check {
+    only(part, keywords)?;
     require(part["minItems"].as_u64().unwrap_or(0) <= 1, "minItems: above 1")?;
     require(part["format"].as_str().is_none_or(|format| is_among(format, FORMATS)), "format: not supported")?;
     require(part["$ref"].as_str().is_none_or(|to| to.starts_with("#/")), "$ref: external or recursive")?;
@@ -92,7 +93,7 @@ fn schema(part: &Value) -> Check {
         .flat_map(|named| named.values())
         .chain(listed.flatten())
         .chain(part.get("items"))
-        .try_for_each(schema)
+        .try_for_each(|part| schema(part, keywords))
 }
 
 fn only(object: &Value, allowed: &str) -> Check {

@@ -26,6 +26,20 @@ fn every_model_and_provider_answers_and_is_recorded() {
 }
 
 #[test]
+fn only_a_local_server_is_sent_the_bounds_of_a_reply() {
+    #[derive(Deserialize, schemars::JsonSchema)]
+    struct Words {
+        words: Vec<String>,
+    }
+    for (provider, bound) in [(Provider::Anthropic, json!(null)), (Provider::Openai, json!(1))] {
+        let bench = Bench::new(provider, FakeModel::answering(|_| Reply::json(json!({"words": ["a", "b"]}))));
+        let ask = Ask { schema: schema_within::<Words>(&[("words", 1)]), ..question("a") };
+        assert_eq!(bench.gate(&Job::default()).ask::<Words>(&ask).unwrap().value.words.len(), 2);
+        assert_eq!(bench.model.requests()[0].schema()["properties"]["words"]["maxItems"], bound);
+    }
+}
+
+#[test]
 fn only_haiku_is_told_not_to_think() {
     let bench = Bench::queued([count(1), count(2)]);
     bench.set(json!({"model": ""}));
