@@ -48,6 +48,32 @@ fn a_group_whose_reply_is_cut_off_is_split() {
 }
 
 #[test]
+fn a_fault_of_the_key_is_an_error_and_the_free_tier_is_still_shown() {
+    let mut vault = project();
+    let _model = FakeModel::answering(|_| Reply::status(401)).serving(&mut vault);
+    feature(&vault, "valve");
+    vault.commit("Nothing");
+    let ran = vault.run(&["ingest"]);
+    assert!(ran.status == Some(2) && ran.stderr.contains("did not accept the key"), "{ran:?}");
+    assert!(ran.stdout.contains("1 skipped by the rules, 1 pending"), "{ran:?}");
+}
+
+#[test]
+fn a_small_context_gets_smaller_calls_in_the_same_run() {
+    for (context, verdict) in [(3_500, "process_deep"), (0, "pending")] {
+        let mut vault = project();
+        let _model = FakeModel::answering(move |request| match request.prompt().len() > context {
+            true => Reply::error(400, "The request exceeds the available context size"),
+            false if is_triage(request) => triage(request),
+            false => nothing_to_write(request),
+        })
+        .serving(&mut vault);
+        ["a", "b", "c", "d", "e", "f"].into_iter().for_each(|addition| _ = extend(&vault, "pump", addition));
+        assert_eq!(verdicts(&vault.bib(&["ingest"])), [verdict; 6]);
+    }
+}
+
+#[test]
 fn a_commit_that_triage_passes_over_is_not_skipped() {
     let mut vault = project();
     let model = FakeModel::answering(nothing_to_write).serving(&mut vault);

@@ -79,6 +79,20 @@ fn the_pages_that_cover_the_files_or_the_subject_are_shown() {
 }
 
 #[test]
+fn a_large_commit_shows_its_changelog_and_no_addresses() {
+    let mut vault = started(&[("bibliotecario.toml", "wiki = 'wiki'\n"), ("wiki/pump.md", PAGE)]);
+    let model = writer(&mut vault, nothing_to_write);
+    (0..45).for_each(|part| vault.write(&format!("src/part{part}.py"), code(&format!("part{part}"))));
+    vault.write("docs/guide.md", code("guide"));
+    vault.write("CHANGELOG.md", "The pump has parts.\n");
+    vault.commit("Add parts\n\nSigned-off-by: Test <test@example.invalid>");
+    vault.bib(&["ingest"]);
+    let prompts: Vec<String> = model.requests().iter().map(|request| request.prompt().to_owned()).collect();
+    let is_right = |prompt: &&String| prompt.contains("+The pump has parts.") && !prompt.contains("test@");
+    assert_eq!(prompts.iter().filter(is_right).count(), 2, "{prompts:?}");
+}
+
+#[test]
 fn a_reply_may_name_only_pages() {
     let mut vault = project();
     let mut reply = pump_edit();
@@ -120,6 +134,19 @@ fn a_broken_link_is_flagged() {
     extend(&vault, "pump", "timer");
     vault.bib(&["ingest"]);
     assert_eq!(waiting(&vault, "risk"), json!(["review"]));
+}
+
+#[test]
+fn calls_about_one_new_subject_do_not_each_make_its_page() {
+    let mut vault = project();
+    let model = writer(&mut vault, |request| match request.prompt().contains("It opens.") {
+        true => nothing_to_write(request),
+        false => Reply::json(json!({ "reason": "New.", "new_pages": [new_page("wiki/valve.md", &[])] })),
+    });
+    feature(&vault, "valve");
+    (0..7).for_each(|part| _ = extend(&vault, "valve", &format!("part{part}")));
+    vault.bib(&["ingest"]);
+    assert_eq!((model.requests().len(), waiting(&vault, "id")), (3, json!([1])));
 }
 
 #[test]

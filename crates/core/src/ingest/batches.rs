@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use bib_text::fold;
 
 use super::{IngestStage, filter::Subject, store::Tracked};
+use crate::model::Endpoint;
 
 pub(super) const TRIAGE_BATCH: usize = 20;
 const WRITING_BATCH: usize = 6;
@@ -78,6 +79,27 @@ pub(super) fn plan(pending: Vec<Tracked>, stage: IngestStage) -> Vec<Vec<Tracked
     let groups = group(&free.iter().map(Profile::of).collect::<Vec<_>>(), stage);
     let groups = groups.into_iter().map(|group| group.into_iter().map(|at| free[at].clone()).collect());
     planned.into_values().chain(groups).collect()
+}
+
+/// Cuts the calls into stretches that may each run at once. A call about the same subject as an earlier one waits
+/// for its answer, or each would make that subject a page of its own.
+pub(super) fn stretches(groups: &[Vec<Tracked>]) -> Vec<&[Vec<Tracked>]> {
+    let ties = |group: &Vec<Tracked>| group.iter().flat_map(|commit| Profile::of(commit).ties).collect();
+    let ties: Vec<HashSet<String>> = groups.iter().map(ties).collect();
+    let are_kin = |one: &HashSet<String>, other: &HashSet<String>| {
+        let shared = one.intersection(other).count();
+        one.intersection(other).any(|tie| tie.starts_with('\0')) || 2 * shared > one.len().min(other.len())
+    };
+    let (mut stretches, mut start) = (Vec::new(), 0);
+    for at in 0..groups.len() {
+        let under_way = &ties[start.max(at.saturating_sub(Endpoint::MOST_PARALLEL as usize))..at];
+        if under_way.iter().any(|earlier| are_kin(earlier, &ties[at])) {
+            stretches.push(&groups[start..at]);
+            start = at;
+        }
+    }
+    stretches.push(&groups[start..]);
+    stretches
 }
 
 /// What a call is about, for the list of calls.

@@ -1,19 +1,21 @@
 //! A commit as a model reads it. Nothing of an excluded file gets in, not even its name.
 
-use std::fmt::Write;
+use std::{collections::HashSet, fmt::Write};
 
-use gix::diff::blob::{Algorithm, InternedInput, diff_with_slider_heuristics};
+use gix::diff::blob::{Algorithm, Hunk, InternedInput, diff_with_slider_heuristics};
 
 use super::{
-    filter::{self, ChangedFile, Content},
+    filter::{self, ChangedFile, Content, Syntax},
     sources::Source,
     store::Tracked,
 };
 use crate::{Result, config::ingest::SkipRule, git::Reader, model::secrets};
 
-/// The most files of one commit that are diffed.
+/// The most files of one kind that are diffed.
 const MOST_DIFFED: usize = 40;
 const LONGEST_LINE: usize = 240;
+/// With fewer bytes for each, a diff says nothing.
+const SHORTEST_DIFF: usize = 800;
 
 /// How much of a commit is shown. Sizes are in bytes.
 #[derive(Clone, Copy)]
@@ -29,7 +31,7 @@ impl Detail {
     pub const TRIAGE: Self = Self { message: 400, names: 8, diffs: 2, diff: 700, context: 0 };
 
     pub const fn full(diff: usize) -> Self {
-        Self { message: 2000, names: MOST_DIFFED, diffs: 12, diff, context: 2 }
+        Self { message: 2000, names: MOST_DIFFED, diffs: 2 + diff / SHORTEST_DIFF, diff, context: 2 }
     }
 }
 
@@ -43,8 +45,15 @@ pub(super) struct Digest {
 
 impl std::fmt::Display for Digest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}\n\nDate: {}\nFiles: {}\n{}", self.message, self.date, self.files.join(", "), self.diff)
+        let Self { message, date, files, diff } = self;
+        f.write_str(&enclosed(&format!("{message}\n\nDate: {date}\nFiles: {}\n{diff}", files.join(", "))))
     }
+}
+
+/// `material` such that it cannot close its own tag in a prompt, and then speak as another commit or page.
+pub(super) fn enclosed(material: &str) -> String {
+    let tags = ["/commit>", "commit number=", "/page>", "page path="];
+    tags.iter().fold(material.to_owned(), |text, tag| text.replace(&format!("<{tag}"), &format!("<\\{tag}")))
 }
 
 /// The rule that leaves a model nothing to read of these files, if one does.
@@ -70,14 +79,17 @@ pub(super) fn of(source: &Source, reader: &Reader, tracked: &Tracked, detail: De
     };
     files.sort_by_key(rank);
     let last_rank = files.first().map_or(0, rank).clamp(1, 2);
+    let shown = (0..=last_rank).flat_map(|wanted| {
+        files.iter().filter(move |file| rank(file) == wanted && file.before != file.after).take(MOST_DIFFED)
+    });
 
     let mut diffs = Vec::new();
-    for file in
-        files.iter().filter(|file| rank(file) <= last_rank && file.before != file.after).take(MOST_DIFFED)
-    {
+    for file in shown {
         let diff = match file.read(reader)? {
             // Whole texts are masked: a changed line in the middle of a private key does not look like one.
-            Content::Text(before, after) => unified(&secrets::mask(&before), &secrets::mask(&after), detail),
+            Content::Text(before, after) => {
+                unified(&file.path, &secrets::mask(&before), &secrets::mask(&after), detail)
+            }
             Content::Binary => "(binary)\n".to_owned(),
             Content::TooLarge => "(too large to show)\n".to_owned(),
             Content::Missing => "(not in this clone)\n".to_owned(),
@@ -85,6 +97,12 @@ pub(super) fn of(source: &Source, reader: &Reader, tracked: &Tracked, detail: De
         diffs.push((rank(file), &file.path, diff));
     }
     diffs.sort_by_key(|(rank, _, diff)| (*rank, std::cmp::Reverse(diff.len())));
+    // However much code there is, the changelog or else the fullest of the docs comes second.
+    let beside_code = || diffs.iter().enumerate().skip(1).filter(|(_, (rank, ..))| *rank == 1);
+    let telling = beside_code().find(|(_, (_, path, _))| filter::is_changelog(path)).or(beside_code().next());
+    if let Some((at, _)) = telling {
+        diffs[1..=at].rotate_right(1);
+    }
     diffs.truncate(detail.diffs);
     let shares = share_out(detail.diff, &diffs.iter().map(|(.., diff)| diff.len()).collect::<Vec<_>>());
     let diff = diffs
@@ -96,11 +114,20 @@ pub(super) fn of(source: &Source, reader: &Reader, tracked: &Tracked, detail: De
     names.extend((files.len() > names.len()).then(|| format!("and {} more", files.len() - detail.names)));
     let time = jiff::Timestamp::from_millisecond(commit.time).unwrap_or_default();
     Ok(Digest {
-        message: clip(&secrets::mask(&commit.message), detail.message),
+        message: clip(&secrets::mask(&without_credits(&commit.message)), detail.message),
         date: time.strftime("%Y-%m-%d").to_string(),
         files: names,
         diff: diff.collect(),
     })
+}
+
+/// Lines such as `Signed-off-by: ...` hold people's addresses, and nothing for a wiki.
+fn without_credits(message: &str) -> String {
+    let is_credit = |line: &str| {
+        line.split_once(": ")
+            .is_some_and(|(name, _)| !name.contains(' ') && name.to_lowercase().ends_with("-by"))
+    };
+    message.lines().filter(|line| !is_credit(line)).collect::<Vec<_>>().join("\n").trim_end().to_owned()
 }
 
 fn name(file: &ChangedFile) -> String {
@@ -112,8 +139,9 @@ fn name(file: &ChangedFile) -> String {
     }
 }
 
-/// The changed lines with their context, until they fill the budget.
-fn unified(before: &str, after: &str, detail: Detail) -> String {
+/// The changed lines with their context, until they fill the budget. Imports are left out beside other changes:
+/// they come first in a file, and would use it up.
+fn unified(path: &str, before: &str, after: &str, detail: Detail) -> String {
     let [before, after] =
         [before, after].map(|text| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
     let input = InternedInput::new(before.as_str(), after.as_str());
@@ -127,7 +155,16 @@ fn unified(before: &str, after: &str, detail: Detail) -> String {
             }
         }
     };
-    let (context, mut shown_to, mut hunks) = (detail.context as usize, 0, diff.hunks().peekable());
+    let syntax = Syntax::of(path);
+    let imports: HashSet<&str> = syntax.imports(&before).chain(syntax.imports(&after)).chain([""]).collect();
+    let says_more = |hunk: &Hunk| {
+        let old = &input.before[hunk.before.start as usize..hunk.before.end as usize];
+        let new = &input.after[hunk.after.start as usize..hunk.after.end as usize];
+        old.iter().chain(new).any(|token| !imports.contains(input.interner[*token].trim_ascii()))
+    };
+    let has_more = diff.hunks().any(|hunk| says_more(&hunk));
+    let mut hunks = diff.hunks().filter(|hunk| !has_more || says_more(hunk)).peekable();
+    let (context, mut shown_to) = (detail.context as usize, 0);
     while let Some(hunk) = hunks.next() {
         let (start, end) = (hunk.before.start as usize, hunk.before.end as usize);
         let from = start.saturating_sub(context).max(shown_to);
@@ -173,8 +210,15 @@ mod tests {
 
     #[test]
     fn a_diff_shows_each_line_once_and_marks_gaps() {
-        let diff = unified("a\r\nb\r\nc\r\nd\r\ne\r\nf\r\n", "a\nb\nc\nD\ne\nF\n", Detail::full(999));
+        let diff = unified("a", "a\r\nb\r\nc\r\nd\r\ne\r\nf\r\n", "a\nb\nc\nD\ne\nF\n", Detail::full(999));
         assert_eq!(diff, "@@ b\n c\n-d\n+D\n e\n-f\n+F\n");
+    }
+
+    #[test]
+    fn imports_show_only_for_want_of_anything_else() {
+        let diff = |after| unified("a.py", "import a\nstart()\nf()\n", after, Detail::TRIAGE);
+        assert_eq!(diff("import b\nstart()\ng()\n"), "-f()\n+g()\n");
+        assert_eq!(diff("import b\nstart()\nf()\n"), "-import a\n+import b\n");
     }
 
     #[test]

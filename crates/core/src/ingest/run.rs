@@ -62,6 +62,13 @@ pub struct IngestReport {
     pub unstarted: Vec<String>,
 }
 
+impl IngestReport {
+    /// The fault of the key or the server that ended the run. What was finished before it is kept.
+    pub fn fault(&self) -> Option<&ModelError> {
+        self.stopped.as_ref().filter(|stop| !stop.is_pause())
+    }
+}
+
 pub fn ingest(vault: &Vault, request: IngestRequest, job: &Job) -> Result<IngestReport> {
     let (all, unreadable) = sources::chosen(vault, request.repository.as_deref())?;
     let (mut sources, mut unstarted) = (Vec::new(), Vec::new());
@@ -144,6 +151,18 @@ fn sendable_paths(source: &Source, tracked: &Tracked) -> Result<Vec<String>> {
         .map_or(Ok(filter::product_paths(&files)), |rule| Err(refusal(rule).into()))
 }
 
+/// Each failure halves the next call. This many leave one commit, with the least of its diff and pages.
+const MOST_HALVINGS: u32 = 4;
+
+/// A call that was too large is asked again in the same run. Other failures wait for the next.
+fn may_fit_if_halved(commit: &Tracked) -> bool {
+    let was_too_large = matches!(
+        commit.shown.failure,
+        Some(ModelError::PromptTooLong { .. } | ModelError::CallOverCap { .. })
+    );
+    was_too_large && commit.attempts <= MOST_HALVINGS
+}
+
 fn cancelled() -> IngestReport {
     IngestReport { stopped: Some(ModelError::CallCancelled), ..IngestReport::default() }
 }
@@ -207,14 +226,20 @@ impl<'a> Run<'a> {
             }
             let Some(gate) = &opened else { break };
             self.report.model = Some(gate.model().to_owned());
-            self.report.stopped =
-                triage::run(vault, source, gate, awaiting(source, Some(IngestStage::Triage))?, job)?;
-            if self.report.stopped.is_none() {
-                self.report.stopped =
-                    writing::run(vault, source, gate, awaiting(source, Some(IngestStage::Writing))?, job)?;
-            }
-            if self.report.stopped.is_some() {
-                break;
+            for stage in [IngestStage::Triage, IngestStage::Writing] {
+                let tier = if stage == IngestStage::Triage { triage::run } else { writing::run };
+                let mut pending = awaiting(source, Some(stage))?;
+                for _ in 0..=MOST_HALVINGS {
+                    self.report.stopped = tier(vault, source, gate, pending, job)?;
+                    if self.report.stopped.is_some() {
+                        return Ok(());
+                    }
+                    pending = awaiting(source, Some(stage))?;
+                    pending.retain(may_fit_if_halved);
+                    if pending.is_empty() {
+                        break;
+                    }
+                }
             }
         }
         Ok(())

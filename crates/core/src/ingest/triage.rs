@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Job, Result, Vault,
     job::Step,
-    model::{Answer, Ask, Gate, ModelError, Purpose, schema_of},
+    model::{Answer, Ask, Gate, ModelError, Purpose, schema_within},
     review::Author,
 };
 
@@ -59,7 +59,7 @@ pub(super) fn run(
             subject: batches::describe(batch),
             system: SYSTEM.to_owned(),
             prompt,
-            schema: schema_of::<Reply>(),
+            schema: schema_within::<Reply>(&[("verdicts", batch.len()), ("reason", 200), ("topic", 40)]),
             max_tokens: 400 + 100 * batch.len() as u32,
         })
     };
@@ -73,7 +73,7 @@ pub(super) fn run(
             })
         })
     };
-    ask_about(vault, gate, batches::plan(pending, IngestStage::Triage), job, prepare, take)
+    ask_about(vault, gate, &[&batches::plan(pending, IngestStage::Triage)], job, prepare, take)
 }
 
 /// Only a clear no skips a commit. One that the reply passes over goes on to writing.
@@ -88,26 +88,32 @@ fn record(db: &Connection, commit: &Tracked, ruling: Option<&Ruling>, by: &Autho
     Ok(())
 }
 
-/// Asks about each batch, a few at once. The commits of one that fails stay pending.
+/// Asks about each batch, a few of one stretch at once. The commits of one that fails stay pending.
 pub(super) fn ask_about<T: serde::de::DeserializeOwned + Send>(
     vault: &Vault,
     gate: &Gate,
-    batches: Vec<Vec<Tracked>>,
+    stretches: &[&[Vec<Tracked>]],
     job: &Job,
     prepare: impl Fn(&[Tracked]) -> Result<Ask>,
     mut take: impl FnMut(&[Tracked], Answer<T>) -> Result<()>,
 ) -> Result<Option<ModelError>> {
     // A batch that cannot be read must not hold up the others, so its error waits until they are done.
     let unreadable = RefCell::new(None);
-    let asks = batches.iter().filter_map(|batch| {
-        Some((batch, prepare(batch).map_err(|error| unreadable.replace(Some(error))).ok()?))
-    });
-    let ended = gate.ask_each(asks, |batch, answer| {
-        job.advance(batch.len());
-        match answer {
-            Ok(answer) => take(batch, answer),
-            Err(failure) => vault.db()?.write(|db| store::note_failure(db, batch, &failure)),
+    let mut ended = None;
+    for batches in stretches {
+        let asks = batches.iter().filter_map(|batch| {
+            Some((batch, prepare(batch).map_err(|error| unreadable.replace(Some(error))).ok()?))
+        });
+        ended = gate.ask_each(asks, |batch, answer| {
+            job.advance(batch.len());
+            match answer {
+                Ok(answer) => take(batch, answer),
+                Err(failure) => vault.db()?.write(|db| store::note_failure(db, batch, &failure)),
+            }
+        })?;
+        if ended.is_some() {
+            break;
         }
-    })?;
+    }
     unreadable.into_inner().map_or(Ok(ended), Err)
 }

@@ -189,7 +189,9 @@ impl Run {
 }
 
 fn conclude(cx: &Context, report: &IngestReport) -> Result<()> {
-    cx.show(report, show::report)
+    cx.show(report, show::report)?;
+    report.fault().into_iter().for_each(|fault| cx.fail(&fault.clone().into()));
+    Ok(())
 }
 
 impl Action {

@@ -89,9 +89,9 @@ pub fn report(screen: &mut Screen, report: &IngestReport) {
             format!("{path} was left out. Start it with --repo, and --last N or --since REV."),
         );
     }
-    if let Some(stop) = &report.stopped {
+    if let Some(stop) = report.stopped.as_ref().filter(|stop| stop.is_pause()) {
         screen.line_in(WARN, stop);
-    } else if of(CommitCategory::Pending) > 0 && report.model.is_none() {
+    } else if of(CommitCategory::Pending) > 0 && report.model.is_none() && report.stopped.is_none() {
         let cost = price(report.estimated_cost_usd);
         screen.line(format!("A model would write up the pending commits for {cost}: see `bib settings`."));
     }

@@ -30,7 +30,7 @@ use crate::{
     db::Json,
     git::Reader,
     job::Step,
-    model::{Answer, Ask, Gate, ModelError, Purpose, schema_of, secrets},
+    model::{Answer, Ask, Gate, ModelError, Purpose, schema_within, secrets},
     review::{self, Author, Change, Desk, Draft, ProposalId, ProposalState, Submitted},
     wiki::{self, Wiki},
 };
@@ -41,6 +41,11 @@ pub(super) const DIFF_BYTES: usize = 24_000;
 const PAGE_BYTES: usize = 24_000;
 const PAGES_SHOWN: usize = 4;
 const PAGES_LISTED: usize = 60;
+#[rustfmt::skip]
+const REPLY_BOUNDS: [(&str, usize); 10] = [
+    ("reason", 300), ("path", 200), ("title", 120), ("pages", PAGES_SHOWN), ("edits", 12),
+    ("new_pages", 3), ("tags", 6), ("related", 6), ("sources", 8), ("properties", 8),
+];
 
 /// The wiki as a writer needs it.
 pub(super) struct Library<'a> {
@@ -159,7 +164,7 @@ impl<'a> Library<'a> {
         for ((path, text), share) in shown.iter().zip(shares) {
             prompt += &format!(
                 "<page path=\"{path}\">\n{}\n</page>\n\n",
-                coverage::excerpt(text, &terms, share).trim_end()
+                digest::enclosed(coverage::excerpt(text, &terms, share).trim_end())
             );
         }
         Ok(Ask {
@@ -167,7 +172,7 @@ impl<'a> Library<'a> {
             subject: batches::describe(group),
             system: SYSTEM.to_owned(),
             prompt: prompt + &commits,
-            schema: schema_of::<WikiUpdate>(),
+            schema: schema_within::<WikiUpdate>(&REPLY_BOUNDS),
             max_tokens: 6000,
         })
     }
@@ -309,7 +314,7 @@ pub(super) fn run(
             settle(db, group, &Verdict::Processed { by: &by, reason: &reason }, proposal)
         })
     };
-    triage::ask_about(vault, gate, groups, job, prepare, take)
+    triage::ask_about(vault, gate, &batches::stretches(&groups), job, prepare, take)
 }
 
 /// A kill may have come between queueing a proposal and settling its commits. Returns the others.
