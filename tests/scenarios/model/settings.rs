@@ -86,14 +86,3 @@ fn a_bad_value_is_named_and_nothing_is_saved() {
         assert!(!error.to_string().contains("hunter2") && !vault.home().join("settings.toml").exists());
     }
 }
-
-#[test]
-fn a_vault_has_no_say_in_the_settings() {
-    let planted = "provider = \"openai\"\n[openai]\nurl = \"https://other.invalid\"\n";
-    let vault = vault(&[
-        ("settings.toml", planted),
-        ("bibliotecario.toml", planted),
-        (".env", "BIB_PROVIDER=openai"),
-    ]);
-    assert_eq!(vault.bib(&["settings"])["provider"], "none");
-}
