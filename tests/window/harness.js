@@ -16,6 +16,7 @@ const here = import.meta.dirname;
 const built = path.resolve(here, '../..', process.env.CARGO_TARGET_DIR ?? 'target', 'debug');
 export const APP = path.resolve(process.env.BIB_APP ?? path.join(built, 'bibliotecario'));
 export const BIB = path.resolve(process.env.BIB ?? path.join(built, 'bib'));
+const FAKE_MODEL = path.resolve(process.env.BIB_FAKE_MODEL ?? path.join(path.dirname(BIB), 'fake-model'));
 const SCREENSHOTS = process.env.BIB_SCREENSHOTS ?? path.join(here, 'screenshots');
 const PATIENCE = Number(process.env.BIB_PATIENCE ?? 30) * 1000;
 
@@ -97,7 +98,7 @@ export class Scratch {
 
 /** Starts the fake model server with `replies`, as its own documentation describes them. Give `env` to a `Scratch`. */
 export async function fakeModel(t, replies = []) {
-  const server = spawn(path.join(path.dirname(BIB), 'fake-model'), { stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(FAKE_MODEL, { stdio: ['ignore', 'pipe', 'inherit'] });
   t.after(() => server.kill());
   const url = String((await once(server.stdout, 'data'))[0]).trim();
   await fetch(new URL('/fake/queue', url), { method: 'POST', body: JSON.stringify(replies) });
