@@ -79,6 +79,10 @@ impl<'a> Rewriter<'a> {
 
     /// With `keep_words`, a wikilink in prose that has no label gets its old target as one, and reads the same.
     pub fn target(&self, link: &Link, target: &str, keep_words: bool) -> Option<Vec<Replacement>> {
+        // Without its stray bracket, the text around the link would be read another way.
+        if link.target.matches('[').count() != link.target.matches(']').count() {
+            return None;
+        }
         let mut replacements = vec![self.quoted(link, self.target_range(link)?, target)?];
         let is_prose = link.kind == LinkKind::Wiki && link.place == LinkPlace::Body && !link.embed;
         if keep_words && is_prose && !self.text[link.range.clone()].contains('|') {
@@ -220,6 +224,7 @@ mod tests {
     fn a_name_that_would_change_the_yaml_is_refused() {
         assert_eq!(retargeted("---\nrelated: [old]\n---\n", "a, b.md"), None);
         assert_eq!(retargeted("[[old]]", "c#.md"), None);
+        assert_eq!(retargeted("![[a[]]](b.md)", "new.md"), None);
     }
 
     #[test]
