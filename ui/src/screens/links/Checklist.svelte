@@ -9,9 +9,8 @@
 
   import { commands, type LinkChecklist } from '$api';
   import { go, useActions, words } from '$app';
-  import { Button, PageLink } from '$kit';
+  import { Button, PageLink, PagePicker } from '$kit';
 
-  import AddDialog from './AddDialog.svelte';
   import Choice from './Choice.svelte';
   import { t } from './messages';
   import { steadyOrder } from './steady';
@@ -159,7 +158,13 @@
   </div>
 </section>
 
-{#if adding}<AddDialog {list} {ticked} onadd={add} onclose={() => (adding = false)} />{/if}
+{#if adding}<PagePicker
+    title={t.add}
+    except={list.page}
+    {ticked}
+    onchoose={add}
+    onclose={() => (adding = false)}
+  />{/if}
 
 <style>
   section {
