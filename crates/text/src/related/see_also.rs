@@ -97,7 +97,7 @@ pub fn link_lists(text: &str, page: &Page) -> Vec<Range<usize>> {
     let mut line = 0..0;
     for at in links {
         if at >= line.end {
-            line = lines::around(text, at..at + 1);
+            line = lines::around(text, at..at);
             let lead = &text[line.start..at];
             lists.extend((lead.len() < 60 && is_title(&plain(lead))).then(|| line.clone()));
         }

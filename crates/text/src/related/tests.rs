@@ -192,3 +192,8 @@ fn lists_of_links_are_told_from_prose() {
         see_also::link_lists(text, &Page::parse(text)).into_iter().map(|it| &text[it]).collect();
     assert_eq!(lists, ["**See also:** [[b]]\n", "## Related concepts\n- [[c]]\n"]);
 }
+
+#[test]
+fn a_text_that_changed_since_it_was_parsed_is_not_cut_inside_a_letter() {
+    assert!(see_also::link_lists("# T\nñabc\n", &Page::parse("# T\n[[a]]\n")).is_empty());
+}
