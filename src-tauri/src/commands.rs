@@ -83,6 +83,8 @@ commands! {
         mirror_set_note(request: mirror::PairNoteRequest) -> mirror::PairUpdate = mirror::set_note;
         mirror_mark_in_step(request: mirror::MarkInStepRequest) -> mirror::PairUpdate = mirror::mark_in_step;
         mirror_dismiss(request: mirror::DismissRequest) -> mirror::PairUpdate = mirror::dismiss;
+        mirror_estimate(request: mirror::MirrorSyncRequest) -> model::CostEstimate = mirror::estimate;
+        mirror_documents(typed: String) -> Vec<VaultPath> = mirror::documents;
         mirror_resolve() -> mirror::LockResolution = mirror::resolve;
 
         // Links

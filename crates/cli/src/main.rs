@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod diff;
+mod github;
 mod mcp;
 mod terminal;
 

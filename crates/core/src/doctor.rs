@@ -69,7 +69,7 @@ fn mirrors(vault: &Vault) -> Result<Finding> {
     let pairs = mirror::list(vault)?.pairs;
     let behind = pairs.iter().filter(|pair| pair.state != mirror::MirrorState::InStep).count();
     let found = format!("{} declared, {behind} not in step", pairs.len());
-    Ok(pairs.into_iter().find_map(|pair| pair.problem).map_or(Ok(found), Err))
+    Ok(pairs.into_iter().find_map(|pair| pair.problem).map_or(Ok(found), |it| Err(it.message)))
 }
 
 fn git(vault: &Vault) -> Result<Finding> {

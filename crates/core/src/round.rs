@@ -132,8 +132,8 @@ fn run_ingest(vault: &Vault, no_model: bool, job: &Job) -> Ran {
 fn run_mirrors(vault: &Vault, no_model: bool, job: &Job) -> Ran {
     let sync = mirror::sync(vault, MirrorSyncRequest { no_model, ..MirrorSyncRequest::default() }, job)?;
     let open = sync.mirrors.iter().filter(|mirror| !mirror.complete).count();
-    let mut files = sync.unreadable.iter().flat_map(|pair| [&pair.source, &pair.mirror]);
-    let error = sync.stopped.map(Error::from).or_else(|| files.find_map(|path| vault.read(path).err()));
+    let faults = sync.stopped.into_iter().chain(sync.unreadable.into_iter().map(|pair| pair.problem));
+    let error = faults.map(|fault| fault.error).next();
     Ok((RoundTally::Mirrors { behind: sync.mirrors.len(), open }, error))
 }
 

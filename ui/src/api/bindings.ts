@@ -60,6 +60,8 @@ export const commands = {
 	mirrorSetNote: (request: PairNoteRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_set_note", { request }),
 	mirrorMarkInStep: (request: MarkInStepRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_mark_in_step", { request }),
 	mirrorDismiss: (request: DismissRequest_Deserialize) => __TAURI_INVOKE<PairUpdate_Serialize>("mirror_dismiss", { request }),
+	mirrorEstimate: (request: MirrorSyncRequest_Deserialize) => __TAURI_INVOKE<CostEstimate_Serialize>("mirror_estimate", { request }),
+	mirrorDocuments: (typed: string) => __TAURI_INVOKE<VaultPath[]>("mirror_documents", { typed }),
 	mirrorResolve: () => __TAURI_INVOKE<LockResolution_Serialize>("mirror_resolve"),
 	linksOverview: () => __TAURI_INVOKE<LinksOverview_Serialize>("links_overview"),
 	linkChecklist: (request: ChecklistRequest) => __TAURI_INVOKE<LinkChecklist_Serialize>("link_checklist", { request }),
@@ -2286,6 +2288,8 @@ export type MirrorCause_Deserialize = {
 	/**  The version of the source that the proposal is for. Pass it on to `mark_in_step` and `dismiss`. */
 	source_blob: string,
 	changes: MirrorChange_Deserialize[],
+	/**  What the model or the agent said of its edits. */
+	remark?: string | null,
 	basis: MirrorBasis_Deserialize,
 };
 
@@ -2295,6 +2299,8 @@ export type MirrorCause_Serialize = {
 	/**  The version of the source that the proposal is for. Pass it on to `mark_in_step` and `dismiss`. */
 	source_blob: string,
 	changes: MirrorChange_Serialize[],
+	/**  What the model or the agent said of its edits. */
+	remark: string | null,
 	basis: MirrorBasis_Serialize,
 };
 
@@ -2347,7 +2353,22 @@ export type MirrorDiff_Serialize = {
 	diff: Block_Serialize[],
 } & MirrorStatus_Serialize;
 
-export type MirrorError = { code: "no_such_pair"; mirror: VaultPath } | { code: "several_sources"; mirror: VaultPath; sources: VaultPath[] } | { code: "already_paired"; follows: VaultPath; mirror: VaultPath } | { code: "mirror_cycle"; path: VaultPath[] } | { code: "not_a_document"; path: VaultPath } | { code: "note_too_long"; limit: number } | { code: "lock_conflict"; line: number } | { code: "lock_damaged"; line: number; cause: string } | { code: "lock_newer"; found: number } | { code: "merge_unfinished"; path: VaultPath; line: number } | { code: "no_such_change"; mirror: VaultPath; id: string } | { code: "source_moved_on"; path: VaultPath } | { code: "nothing_open"; mirror: VaultPath } | { code: "source_change_missing" } | { code: "not_a_diff" };
+export type MirrorError = { code: "no_such_pair"; mirror: VaultPath } | { code: "no_such_source"; path: VaultPath } | { code: "several_sources"; mirror: VaultPath; sources: VaultPath[] } | { code: "already_paired"; follows: VaultPath; mirror: VaultPath } | { code: "mirror_cycle"; path: VaultPath[] } | { code: "not_a_document"; path: VaultPath } | { code: "note_too_long"; limit: number } | { code: "lock_conflict"; line: number } | { code: "lock_damaged"; line: number; cause: string } | { code: "lock_newer"; found: number } | { code: "merge_unfinished"; path: VaultPath; line: number } | { code: "no_such_change"; mirror: VaultPath; id: string } | { code: "source_moved_on"; path: VaultPath } | { code: "nothing_open"; mirror: VaultPath } | { code: "source_change_missing" } | { code: "not_a_diff" };
+
+/**  A fault that is part of an answer, since the rest of the work was done all the same. */
+export type MirrorFault = MirrorFault_Serialize;
+
+/**  A fault that is part of an answer, since the rest of the work was done all the same. */
+export type MirrorFault_Deserialize = {
+	error: CoreError_Deserialize,
+	message: string,
+};
+
+/**  A fault that is part of an answer, since the rest of the work was done all the same. */
+export type MirrorFault_Serialize = {
+	error: CoreError_Serialize,
+	message: string,
+};
 
 export type MirrorList = MirrorList_Serialize;
 
@@ -2403,7 +2424,7 @@ export type MirrorStatus_Deserialize = {
 	note?: string | null,
 	state: MirrorState,
 	/**  Why it is unreadable. */
-	problem?: string | null,
+	problem?: MirrorFault_Deserialize | null,
 	/**  The source as it is now. Pass it on to `mark_in_step` and `dismiss`. */
 	source_blob?: string | null,
 	/**  How many changes the mirror lacks. */
@@ -2411,6 +2432,12 @@ export type MirrorStatus_Deserialize = {
 	/**  Those changes, and any that somebody already made in the mirror. */
 	changes: MirrorChange_Deserialize[],
 	proposal_id?: number | null,
+	/**  The proposal for these changes was rejected, so only a sync with `again` offers another. */
+	rejected: boolean,
+	/**  How many of the open changes a model could still be asked about. */
+	awaiting_model: number,
+	/**  One of the two files is excluded or holds keys, so neither is ever sent to a model. */
+	withheld: boolean,
 	/**  The source is itself a mirror that is not in step, so more changes will follow. */
 	source_is_behind: boolean,
 };
@@ -2421,7 +2448,7 @@ export type MirrorStatus_Serialize = {
 	note: string | null,
 	state: MirrorState,
 	/**  Why it is unreadable. */
-	problem: string | null,
+	problem: MirrorFault_Serialize | null,
 	/**  The source as it is now. Pass it on to `mark_in_step` and `dismiss`. */
 	source_blob: string | null,
 	/**  How many changes the mirror lacks. */
@@ -2429,6 +2456,12 @@ export type MirrorStatus_Serialize = {
 	/**  Those changes, and any that somebody already made in the mirror. */
 	changes: MirrorChange_Serialize[],
 	proposal_id: number | null,
+	/**  The proposal for these changes was rejected, so only a sync with `again` offers another. */
+	rejected: boolean,
+	/**  How many of the open changes a model could still be asked about. */
+	awaiting_model: number,
+	/**  One of the two files is excluded or holds keys, so neither is ever sent to a model. */
+	withheld: boolean,
 	/**  The source is itself a mirror that is not in step, so more changes will follow. */
 	source_is_behind: boolean,
 };
@@ -2467,18 +2500,18 @@ export type MirrorSync_Deserialize = {
 	/**  One for each pair whose source has changed, sources before their mirrors' mirrors. */
 	mirrors: MirrorOutcome_Deserialize[],
 	/**  Pairs with a file that is missing or cannot be read. */
-	unreadable: UnreadablePair[],
+	unreadable: UnreadablePair_Deserialize[],
 	/**  Why the model was not asked everything: a cap, cancelling, or a fault. The free part was done all the same. */
-	stopped?: ModelError | null,
+	stopped?: MirrorFault_Deserialize | null,
 };
 
 export type MirrorSync_Serialize = {
 	/**  One for each pair whose source has changed, sources before their mirrors' mirrors. */
 	mirrors: MirrorOutcome_Serialize[],
 	/**  Pairs with a file that is missing or cannot be read. */
-	unreadable: UnreadablePair[],
+	unreadable: UnreadablePair_Serialize[],
 	/**  Why the model was not asked everything: a cap, cancelling, or a fault. The free part was done all the same. */
-	stopped: ModelError | null,
+	stopped: MirrorFault_Serialize | null,
 };
 
 export type ModelError = { code: "reply_cut_off"; call: number } | { code: "reply_refused"; call: number; explanation: string } | { code: "reply_unusable"; call: number; cause: string } | { code: "prompt_too_long"; cause: string } | { code: "call_over_cap"; cap: CapPeriod; limit_usd: number; needed_usd: number } | { code: "cap_reached"; cap: CapPeriod; limit_usd: number; spent_usd: number; needed_usd: number } | { code: "call_cancelled" } | { code: "no_provider" } | { code: "server_incomplete" } | { code: "price_unknown"; model: string } | { code: "key_missing"; origin: string } | { code: "key_malformed" } | { code: "key_exposed"; origin: string } | { code: "keyring_unavailable"; cause: string } | { code: "key_rejected"; origin: string; said: string } | { code: "out_of_credit"; said: string } | { code: "model_unknown"; url: string; model: string; said: string } | { code: "request_rejected"; status: number; said: string } | { code: "rate_limited"; wait_seconds: number; said: string } | { code: "server_failing"; status: number; said: string } | { code: "server_unreachable"; origin: string; cause: string } | { code: "server_silent"; seconds: number } | { code: "connection_broken"; cause: string } | { code: "server_redirects"; location: string } | { code: "not_a_model_server"; url: string } | { code: "replies_keep_failing"; count: number; call: number } | { code: "no_such_call"; call: number };
@@ -2585,7 +2618,7 @@ export type Neighbourhood_Serialize = {
 };
 
 /**  Why a change is neither made nor proposed. */
-export type OpenReason = "no_such_part" | "diverged" | "needs_translation" | "unsure" | "may_be_there" | "protected" | "old_text_lost" | "too_large" | "nothing_to_change" | "edit_failed" | "cut_off" | "no_usable_reply" | "left_out";
+export type OpenReason = "no_such_part" | "diverged" | "needs_translation" | "unsure" | "may_be_there" | "reaches_further" | "protected" | "old_text_lost" | "too_large" | "nothing_to_change" | "edit_failed" | "cut_off" | "no_usable_reply" | "left_out";
 
 export type OpenVault = {
 	root: string,
@@ -3678,10 +3711,18 @@ export type Undone = {
 	skipped: VaultPath[],
 };
 
-export type UnreadablePair = {
+export type UnreadablePair = UnreadablePair_Serialize;
+
+export type UnreadablePair_Deserialize = {
 	source: VaultPath,
 	mirror: VaultPath,
-	message: string,
+	problem: MirrorFault_Deserialize,
+};
+
+export type UnreadablePair_Serialize = {
+	source: VaultPath,
+	mirror: VaultPath,
+	problem: MirrorFault_Serialize,
 };
 
 export type VaultChanged = Changes;

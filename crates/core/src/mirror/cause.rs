@@ -23,6 +23,7 @@ pub enum OpenReason {
     NeedsTranslation,
     Unsure,
     MayBeThere,
+    ReachesFurther,
     Protected,
     OldTextLost,
     TooLarge,
@@ -41,6 +42,7 @@ impl fmt::Display for OpenReason {
             Self::NeedsTranslation => "it needs translating",
             Self::Unsure => "its place or its wording in the mirror is not certain",
             Self::MayBeThere => "the mirror may have it already, in other words",
+            Self::ReachesFurther => "the mirror's own text uses a name that it retires",
             Self::Protected => "it falls between bib:keep markers",
             Self::OldTextLost => {
                 "the version that the mirror reflects is in neither git nor this machine's store"
@@ -126,6 +128,8 @@ pub struct MirrorCause {
     /// The version of the source that the proposal is for. Pass it on to `mark_in_step` and `dismiss`.
     pub source_blob: String,
     pub changes: Vec<MirrorChange>,
+    /// What the model or the agent said of its edits.
+    pub remark: Option<String>,
     pub(super) basis: MirrorBasis,
 }
 

@@ -11,8 +11,12 @@ use super::{
 };
 
 /// Bytes of the mirror shown on each side of a change's place: as far as its section goes, and into the next.
-const WITHIN_SECTION: usize = 2_400;
-const BEYOND_SECTION: usize = 700;
+const WITHIN_SECTION: usize = 6_000;
+const BEYOND_SECTION: usize = 3_000;
+/// Bytes shown on each side of a line elsewhere that speaks of the same things.
+const AROUND_ECHO: usize = 400;
+/// If no more of the mirror is left out, it is shown whole, and needs no outline.
+const SMALL_REST: usize = 3_000;
 const OUTLINE_BYTES: usize = 2_500;
 
 /// What is told of a pair besides its texts.
@@ -40,7 +44,7 @@ pub struct Context<'a> {
     pub old: Doc<'a>,
     pub new: Doc<'a>,
     mirror: Doc<'a>,
-    /// The mirror's lines that hold each word.
+    /// The mirror's lines that hold each word, but for those that a carried change takes care of.
     lines_with: HashMap<u64, Vec<usize>>,
 }
 
@@ -48,7 +52,11 @@ impl<'a> Context<'a> {
     pub fn new(lag: &'a Lag, brief: Brief) -> Self {
         let [old, new, mirror] = [&lag.old, &lag.new, &lag.mirror].map(|text| Doc::new(text));
         let mut lines_with: HashMap<u64, Vec<usize>> = HashMap::default();
-        for at in &mirror.solid {
+        let mut is_carried = vec![false; mirror.lines.len()];
+        for patch in lag.changes.iter().flat_map(|change| change.carried.iter().flatten()) {
+            is_carried[mirror.line_at(patch.range.start)..mirror.line_at(patch.range.end)].fill(true);
+        }
+        for at in mirror.solid.iter().filter(|at| !is_carried[**at]) {
             for word in Words::of(mirror.lines[*at].text).keys() {
                 lines_with.entry(*word).or_default().push(*at);
             }
@@ -81,6 +89,10 @@ impl<'a> Context<'a> {
         for (part, number) in parts.iter().zip(1..) {
             prompt += &self.change(part, number);
             self.relevant(part).into_iter().for_each(|lines| shown[lines].fill(true));
+        }
+        let hidden = self.mirror.lines.iter().zip(&shown).filter(|(_, shown)| !**shown);
+        if hidden.map(|(line, _)| line.bytes.len()).sum::<usize>() <= SMALL_REST {
+            shown.fill(true);
         }
         if shown.contains(&false) {
             let _ = write!(prompt, "<mirror_outline>\n{}</mirror_outline>\n", self.outline(&shown));
@@ -123,6 +135,9 @@ impl<'a> Context<'a> {
             text.extend(doc.lines[lines.clone()].iter().flat_map(|line| [sign, line.text, "\n"]));
         }
         text.extend(below.map(unchanged));
+        if !self.lag.changes[*change].mentions.is_empty() {
+            text += "(The mirror uses a name that this removes in other places too. Update those as well.)\n";
+        }
         text + "</change>\n"
     }
 
@@ -134,22 +149,29 @@ impl<'a> Context<'a> {
             let within = section.start.max(near.start)..section.end.min(near.end);
             ranges.push(self.widened(&within, BEYOND_SECTION));
         }
-        ranges.extend(self.echoes(hunk).into_iter().map(|line| self.widened(&(line..line + 1), 250)));
+        let elsewhere =
+            self.echoes(hunk, &ranges).into_iter().chain(self.lag.changes[*change].mentions.clone());
+        ranges.extend(elsewhere.map(|line| self.widened(&(line..line + 1), AROUND_ECHO)));
         ranges
     }
 
-    /// The lines that share the most rare words with `hunk`. Words that it removes weigh the most.
-    fn echoes(&self, hunk: &Hunk) -> Vec<usize> {
+    /// The lines outside `shown` that share the most rare words with `hunk`. Words that it removes weigh the most.
+    fn echoes(&self, hunk: &Hunk, shown: &[Range<usize>]) -> Vec<usize> {
         const RARE: usize = 12;
         const MOST: usize = 6;
         let (old, new) = (Words::of(self.old.slice(&hunk.old)), Words::of(self.new.slice(&hunk.new)));
         let stays: HashSet<&u64> = new.keys().iter().collect();
-        let removed = old.keys().iter().map(|word| (word, if stays.contains(word) { 1.0 } else { 4.0 }));
+        let removed = old.keys().iter().map(|word| (word, if stays.contains(word) { 1.0_f32 } else { 4.0 }));
         let mut scores: HashMap<usize, f32> = HashMap::default();
         for (word, weight) in removed.chain(new.keys().iter().map(|word| (word, 0.5))) {
-            let lines =
-                self.lines_with.get(word).filter(|lines| lines.len() <= RARE).map_or(&[][..], Vec::as_slice);
-            lines.iter().for_each(|line| *scores.entry(*line).or_default() += weight / lines.len() as f32);
+            let all = self.lines_with.get(word).map_or(&[][..], Vec::as_slice);
+            let hidden = all.iter().filter(|line| !shown.iter().any(|lines| lines.contains(*line)));
+            let lines: Vec<usize> = hidden.copied().take(RARE + 1).collect();
+            // A word that stays must be rare in the whole mirror. For one that goes, each use left over matters.
+            let uses = if weight > 1.0 { lines.len() } else { all.len() };
+            if uses <= RARE {
+                lines.iter().for_each(|line| *scores.entry(*line).or_default() += weight / uses as f32);
+            }
         }
         let mut ranked: Vec<(usize, f32)> = scores.into_iter().filter(|(_, score)| *score >= 0.6).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));

@@ -1,8 +1,8 @@
 //! Suggesting pairs, from the names of files and from lines that they share.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use bib_text::VaultPath;
+use bib_text::{VaultPath, fold::name_key};
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -62,9 +62,8 @@ pub struct PairSuggestions {
 
 pub fn discover(vault: &Vault, job: &Job) -> Result<PairSuggestions> {
     let (config, resolver) = (vault.config()?, wiki::resolver(vault)?);
-    let is_document =
-        |path: &&VaultPath| (path.is_markdown() || path.ends_with(".mdx")) && !config.exclude.matches(path);
-    let files: Vec<&VaultPath> = resolver.files().iter().filter(is_document).collect();
+    let files: Vec<&VaultPath> =
+        resolver.files().iter().filter(|path| is_document(path) && !config.exclude.matches(path)).collect();
     let mut sources: HashMap<VaultPath, VaultPath> =
         config.mirrors.iter().map(|pair| (pair.mirror.clone(), pair.source.clone())).collect();
     let declared: HashSet<&VaultPath> = config.mirrors.iter().map(|pair| &pair.source).collect();
@@ -82,6 +81,25 @@ pub fn discover(vault: &Vault, job: &Job) -> Result<PairSuggestions> {
         is_new && sources.insert(mirror.clone(), source.clone()).is_none()
     });
     Ok(PairSuggestions { suggestions })
+}
+
+/// The first documents whose path holds every word that was `typed`, for choosing a source or a mirror.
+pub fn documents(vault: &Vault, typed: String) -> Result<Vec<VaultPath>> {
+    const MOST: usize = 50;
+    let (wanted, resolver) = (name_key(typed.trim()).replace('\\', "/"), wiki::resolver(vault)?);
+    let hidden: Vec<VaultPath> = AGENT_FILES.iter().filter_map(|name| VaultPath::new(name).ok()).collect();
+    let hidden = hidden.iter().filter(|path| path.is_hidden() && vault.read(path).is_ok());
+    let ranked = resolver.files().iter().filter(|path| is_document(path)).chain(hidden).filter_map(|path| {
+        let key = name_key(path);
+        let is_elsewhere = !name_key(path.file_name()).starts_with(&wanted);
+        let rank = (key != wanted, is_elsewhere, path.matches('/').count(), path);
+        wanted.split_whitespace().all(|word| key.contains(word)).then_some(rank)
+    });
+    Ok(BTreeSet::from_iter(ranked).into_iter().take(MOST).map(|(.., path)| path.clone()).collect())
+}
+
+fn is_document(path: &VaultPath) -> bool {
+    path.is_markdown() || [".mdx", ".markdown", ".rst", ".adoc"].iter().any(|ending| path.ends_with(ending))
 }
 
 /// `README.es.md`, `README_zh-CN.md` and `docs/es/page.md` follow the file with no tag, or else the English one.

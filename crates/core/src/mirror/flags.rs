@@ -47,7 +47,7 @@ impl SourceLoss {
         flags
     }
 
-    /// A section is lost when its heading goes and none takes its place, or when the heading is left empty.
+    /// A section is lost when its heading goes and none takes its place, or when most of its text goes.
     fn lost_sections(&self, before: &str, applied: &Applied) -> Vec<Flag> {
         let (old, new) = (Doc::new(before), Doc::new(&applied.result));
         let mut flags = Vec::new();
@@ -72,8 +72,8 @@ impl SourceLoss {
                 |at: &usize| self.headings.iter().any(|loose| doc::key(loose) == old.lines[*at].key);
             let gone = was.iter().copied().filter(|at| is.len() < was.len() && is_gone(at));
             let first = old.line_at(splice.changed(before).0.start);
-            let emptied = old.heading_over(first).filter(|at| self.is_emptied(&old, &new, *at));
-            for at in gone.chain(emptied).filter(|at| !is_loose(at)) {
+            let gutted = old.heading_over(first).filter(|at| self.is_gutted(&old, &new, *at));
+            for at in gone.chain(gutted).filter(|at| !is_loose(at)) {
                 let heading = old.lines[at].text.trim_matches(['#', ' ']);
                 flags.push(Flag::new(FlagKind::SectionLost).on_edit(splice.edits[0]).about(heading));
             }
@@ -81,11 +81,12 @@ impl SourceLoss {
         flags
     }
 
-    fn is_emptied(&self, old: &Doc, new: &Doc, heading: usize) -> bool {
+    fn is_gutted(&self, old: &Doc, new: &Doc, heading: usize) -> bool {
         let body =
             |doc: &Doc, heading: usize| doc.slice(&(heading + 1..doc.section(heading).end)).trim().len();
-        let is_empty_now = new.only(old.lines[heading].key).is_some_and(|heading| body(new, heading) == 0);
-        is_empty_now && body(old, heading) > self.removed_bytes * 3
+        let was = body(old, heading);
+        let is = new.only(old.lines[heading].key).map_or(was, |heading| body(new, heading));
+        is * 2 < was && was - is > self.removed_bytes * 3
     }
 }
 

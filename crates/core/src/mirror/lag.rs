@@ -33,6 +33,8 @@ pub struct Missed {
     pub carried: Carried,
     /// The mirror's lines where it most likely belongs.
     pub places: Vec<Range<usize>>,
+    /// The mirror's own lines that use a name which it retires.
+    pub mentions: Vec<usize>,
 }
 
 impl Missed {
@@ -56,7 +58,7 @@ impl Lag {
         let carrier = Carrier::new(old, new, mirror, &hunks, folders_differ);
         let changes =
             changes.into_iter().zip(carrier.carry(&hunks)).map(|(SourceChange { id, hunk }, carried)| {
-                Missed { id, places: carrier.places(&hunk), hunk, carried }
+                Missed { id, places: carrier.places(&hunk), mentions: carrier.mentions(&hunk), hunk, carried }
             });
         let headings =
             hunks.iter().flat_map(|hunk| hunk.old.clone()).filter(|at| carrier.old.lines[*at].is_heading());
@@ -80,6 +82,7 @@ impl Lag {
             hunk: Hunk { old: 0..0, new: 0..new.lines().count() },
             carried: Err(OpenReason::OldTextLost),
             places: Vec::new(),
+            mentions: Vec::new(),
         };
         Self { new: new.into(), mirror: mirror.into(), changes: vec![all], whole: true, ..Self::default() }
     }

@@ -30,12 +30,12 @@ use bib_text::VaultPath;
 pub use self::{
     cause::{ChangeFate, MirrorCause, MirrorChange, OpenReason},
     decide::{DismissRequest, LockResolution, MarkInStepRequest, dismiss, mark_in_step, resolve},
-    discover::{PairEvidence, PairSuggestion, PairSuggestions, discover},
+    discover::{PairEvidence, PairSuggestion, PairSuggestions, discover, documents},
     pairs::{AddPairRequest, PairName, PairNoteRequest, PairUpdate, add, remove, set_note},
     status::{MirrorDiff, MirrorList, MirrorState, MirrorStatus, compare, list, show},
     sync::{MirrorOutcome, MirrorSync, MirrorSyncRequest, UnreadablePair, sync},
     texts::{MirrorTextsOutcome, MirrorTextsRequest, propose_for_texts},
-    work::{MirrorAnswerRequest, MirrorEdit, MirrorWork, PendingMirrorWork, answer, pending_work},
+    work::{MirrorAnswerRequest, MirrorEdit, MirrorWork, PendingMirrorWork, answer, estimate, pending_work},
 };
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
@@ -43,6 +43,8 @@ pub use self::{
 pub enum MirrorError {
     #[error("{mirror} is not a declared mirror, or not of that source. `bib mirror list` shows the pairs.")]
     NoSuchPair { mirror: VaultPath },
+    #[error("{path} is not the source of any mirror. `bib mirror list` shows the pairs.")]
+    NoSuchSource { path: VaultPath },
     #[error("{mirror} follows several sources: {}. Name one with --source.", joined(sources, ", "))]
     SeveralSources { mirror: VaultPath, sources: Vec<VaultPath> },
     #[error("{mirror} already follows {follows}. To say that it is in step: `bib mirror mark {mirror}`.")]
@@ -77,6 +79,21 @@ pub enum MirrorError {
         "source_diff has no hunk. Give a unified diff of one file, with its @@ lines, as `git diff` prints it."
     )]
     NotADiff,
+}
+
+/// A fault that is part of an answer, since the rest of the work was done all the same.
+#[derive(Clone, Debug, serde::Serialize, specta::Type, schemars::JsonSchema)]
+pub struct MirrorFault {
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
+    pub error: crate::Error,
+    pub message: String,
+}
+
+impl MirrorFault {
+    fn new(error: impl Into<crate::Error>) -> Self {
+        let error = error.into();
+        Self { message: error.to_string(), error }
+    }
 }
 
 fn joined(paths: &[VaultPath], separator: &str) -> String {

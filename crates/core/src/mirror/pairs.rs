@@ -1,6 +1,9 @@
 //! Declaring pairs in `bibliotecario.toml`.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    slice,
+};
 
 use bib_text::VaultPath;
 use serde::{Deserialize, Serialize};
@@ -63,28 +66,55 @@ impl PairUpdate {
 
 impl PairName {
     pub(super) fn find(&self, vault: &Vault) -> Result<Pair> {
-        let config = vault.config()?;
-        let is_named = |pair: &&Pair| {
-            pair.mirror == self.mirror && self.source.as_ref().is_none_or(|it| *it == pair.source)
-        };
-        let mut found: Vec<&Pair> = config.mirrors.iter().filter(is_named).collect();
-        found.dedup_by_key(|pair| &pair.source);
-        let mirror = self.mirror.clone();
-        match found[..] {
-            [pair] => Ok(pair.clone()),
-            [] => Err(MirrorError::NoSuchPair { mirror }.into()),
+        let found = among(
+            vault,
+            vault.config()?.mirrors.clone(),
+            slice::from_ref(&self.mirror),
+            self.source.as_ref(),
+        )?;
+        let sources: BTreeSet<VaultPath> = found.iter().map(|pair| pair.source.clone()).collect();
+        match &found[..] {
+            [pair, ..] if sources.len() == 1 => Ok(pair.clone()),
             _ => Err(MirrorError::SeveralSources {
-                mirror,
-                sources: found.iter().map(|it| it.source.clone()).collect(),
+                mirror: self.mirror.clone(),
+                sources: Vec::from_iter(sources),
             }
             .into()),
         }
     }
 }
 
+/// The declared pairs with one of `mirrors` and with `source`, as far as those are given.
+pub(super) fn chosen(vault: &Vault, mirrors: &[VaultPath], source: Option<&VaultPath>) -> Result<Vec<Pair>> {
+    among(vault, declared(vault)?, mirrors, source)
+}
+
+fn among(
+    vault: &Vault,
+    mut pairs: Vec<Pair>,
+    mirrors: &[VaultPath],
+    source: Option<&VaultPath>,
+) -> Result<Vec<Pair>> {
+    // A name that is declared as typed stands, so that a pair can be removed after its file was renamed.
+    let named = |typed: &VaultPath| {
+        let is_declared = pairs.iter().any(|pair| [&pair.source, &pair.mirror].contains(&typed));
+        if is_declared { typed.clone() } else { vault.spelled(typed) }
+    };
+    let (mirrors, source): (Vec<_>, _) = (mirrors.iter().map(named).collect(), source.map(named));
+    pairs.retain(|pair| source.as_ref().is_none_or(|source| *source == pair.source));
+    if let Some(mirror) = mirrors.iter().find(|mirror| pairs.iter().all(|pair| pair.mirror != **mirror)) {
+        return Err(MirrorError::NoSuchPair { mirror: mirror.clone() }.into());
+    }
+    if let Some(path) = source.filter(|_| pairs.is_empty()) {
+        return Err(MirrorError::NoSuchSource { path }.into());
+    }
+    pairs.retain(|pair| mirrors.is_empty() || mirrors.contains(&pair.mirror));
+    Ok(pairs)
+}
+
 /// Declares a pair, which is in step as it stands.
 pub fn add(vault: &Vault, AddPairRequest { source, mirror, note }: AddPairRequest) -> Result<PairUpdate> {
-    let pair = Pair { source, mirror, note: tidy(note)? };
+    let pair = Pair { source: vault.spelled(&source), mirror: vault.spelled(&mirror), note: tidy(note)? };
     let Pair { source, mirror, .. } = &pair;
     if let Some(path) = [source, mirror].into_iter().find(|path| is_own_file(path)) {
         return Err(MirrorError::NotADocument { path: path.clone() }.into());

@@ -39,6 +39,7 @@ impl PairState {
             }
             Some((entry, base)) => {
                 source.check_merged(&pair.source)?;
+                Version::of(&mirror).check_merged(&pair.mirror)?;
                 let search = Search { versions, pair, entry, source: &source.text, mirror: &mirror };
                 let (lag, is_direct) = search.lag(&base)?;
                 (lag, (!is_direct).then_some(base))

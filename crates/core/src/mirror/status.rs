@@ -6,7 +6,7 @@ use bib_text::{
 };
 use serde::Serialize;
 
-use super::{MirrorChange, PairName, changes, pairs, sync::Task};
+use super::{MirrorChange, MirrorFault, PairName, changes, pairs, sync::Task};
 use crate::{Job, Result, Vault, config::mirror::Pair, review::ProposalId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, schemars::JsonSchema)]
@@ -26,7 +26,7 @@ pub struct MirrorStatus {
     pub note: Option<String>,
     pub state: MirrorState,
     /// Why it is unreadable.
-    pub problem: Option<String>,
+    pub problem: Option<MirrorFault>,
     /// The source as it is now. Pass it on to `mark_in_step` and `dismiss`.
     pub source_blob: Option<String>,
     /// How many changes the mirror lacks.
@@ -34,6 +34,12 @@ pub struct MirrorStatus {
     /// Those changes, and any that somebody already made in the mirror.
     pub changes: Vec<MirrorChange>,
     pub proposal_id: Option<ProposalId>,
+    /// The proposal for these changes was rejected, so only a sync with `again` offers another.
+    pub rejected: bool,
+    /// How many of the open changes a model could still be asked about.
+    pub awaiting_model: usize,
+    /// One of the two files is excluded or holds keys, so neither is ever sent to a model.
+    pub withheld: bool,
     /// The source is itself a mirror that is not in step, so more changes will follow.
     pub source_is_behind: bool,
 }
@@ -60,7 +66,7 @@ pub fn list(vault: &Vault) -> Result<MirrorList> {
         let mut status = match task {
             Ok(task) => MirrorStatus::of(&task),
             Err(error) => MirrorStatus {
-                problem: Some(error.to_string()),
+                problem: Some(MirrorFault::new(error)),
                 ..MirrorStatus::bare(&pair, MirrorState::Unreadable)
             },
         };
@@ -96,16 +102,15 @@ impl MirrorStatus {
             (false, false) => MirrorState::Behind,
             (false, true) => MirrorState::Unknown,
         };
-        let pair = &task.state.pair;
+        let (pair, plan) = (&task.state.pair, task.plan());
         Self {
             source_blob: Some(task.state.source.blob.clone()),
             behind: lag.changes.iter().filter(|change| !change.is_present()).count(),
-            changes: if lag.changes.is_empty() {
-                Vec::new()
-            } else {
-                task.plan().assemble(&pair.source).changes
-            },
+            changes: if lag.changes.is_empty() { Vec::new() } else { plan.assemble(&pair.source).changes },
             proposal_id: task.waiting().filter(|_| !lag.is_in_step()).map(|proposal| proposal.id),
+            rejected: task.waiting().is_none() && task.rejected().is_some(),
+            awaiting_model: task.awaiting_model(&plan),
+            withheld: task.withheld,
             ..Self::bare(pair, state)
         }
     }
@@ -122,6 +127,9 @@ impl MirrorStatus {
             behind: 0,
             changes: Vec::new(),
             proposal_id: None,
+            rejected: false,
+            awaiting_model: 0,
+            withheld: false,
             source_is_behind: false,
         }
     }

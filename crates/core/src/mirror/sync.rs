@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ChangeFate, MirrorCause, MirrorChange, MirrorError, OpenReason,
+    ChangeFate, MirrorCause, MirrorChange, MirrorFault, OpenReason,
     ask::{self, Interview},
     cause::{self, MirrorAnswer, MirrorBasis},
     context::Brief,
@@ -24,7 +24,7 @@ use crate::{
     config::mirror::Pair,
     db::{self, Word, texts},
     job::Step,
-    model::{Gate, ModelError, secrets},
+    model::{Gate, secrets},
     review::{self, Author, Change, Desk, Draft, Outcome, Proposal, ProposalState, Standing},
 };
 
@@ -63,7 +63,7 @@ pub struct MirrorOutcome {
 pub struct UnreadablePair {
     pub source: VaultPath,
     pub mirror: VaultPath,
-    pub message: String,
+    pub problem: MirrorFault,
 }
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type, schemars::JsonSchema)]
@@ -73,7 +73,15 @@ pub struct MirrorSync {
     /// Pairs with a file that is missing or cannot be read.
     pub unreadable: Vec<UnreadablePair>,
     /// Why the model was not asked everything: a cap, cancelling, or a fault. The free part was done all the same.
-    pub stopped: Option<ModelError>,
+    pub stopped: Option<MirrorFault>,
+}
+
+impl MirrorSync {
+    /// What stopped the model, unless that was a cap or cancelling.
+    pub fn fault(&self) -> Option<&Error> {
+        let error = &self.stopped.as_ref()?.error;
+        (!matches!(error, Error::Model(error) if error.is_pause())).then_some(error)
+    }
 }
 
 pub fn sync(vault: &Vault, request: MirrorSyncRequest, job: &Job) -> Result<MirrorSync> {
@@ -95,15 +103,15 @@ pub fn sync(vault: &Vault, request: MirrorSyncRequest, job: &Job) -> Result<Mirr
 }
 
 /// Puts the questions to the model, if there are any and there is one.
-pub(super) fn consult(vault: &Vault, job: &Job, interviews: &mut [Interview]) -> Result<Option<ModelError>> {
+pub(super) fn consult(vault: &Vault, job: &Job, interviews: &mut [Interview]) -> Result<Option<MirrorFault>> {
     if interviews.iter().all(|interview| interview.waiting.is_empty()) {
         return Ok(None);
     }
     job.begin(Step::Syncing, 0);
     match Gate::open(vault, job) {
-        Ok(Some(gate)) => ask::conduct(&gate, interviews),
+        Ok(Some(gate)) => Ok(ask::conduct(&gate, interviews)?.map(MirrorFault::new)),
         Ok(None) => Ok(None),
-        Err(Error::Model(error)) => Ok(Some(error)),
+        Err(Error::Model(error)) => Ok(Some(MirrorFault::new(error))),
         Err(error) => Err(error),
     }
 }
@@ -124,20 +132,15 @@ impl Task {
         request: &MirrorSyncRequest,
         job: &Job,
     ) -> Result<(Vec<Self>, Vec<UnreadablePair>)> {
-        let mut pairs = pairs::declared(vault)?;
-        pairs.retain(|pair| request.source.as_ref().is_none_or(|source| *source == pair.source));
-        if let Some(mirror) =
-            request.mirrors.iter().find(|mirror| pairs.iter().all(|pair| pair.mirror != **mirror))
-        {
-            return Err(MirrorError::NoSuchPair { mirror: mirror.clone() }.into());
-        }
-        pairs.retain(|pair| request.mirrors.is_empty() || request.mirrors.contains(&pair.mirror));
+        let pairs = pairs::chosen(vault, &request.mirrors, request.source.as_ref())?;
         job.begin(Step::Reading, pairs.len());
         let (mut tasks, mut unreadable) = (Vec::new(), Vec::new());
         for (Pair { source, mirror, .. }, task) in Self::each(vault, pairs, request.again, job)? {
             match task {
                 Ok(task) => tasks.extend((!task.state.lag.changes.is_empty()).then_some(task)),
-                Err(error) => unreadable.push(UnreadablePair { source, mirror, message: error.to_string() }),
+                Err(error) => {
+                    unreadable.push(UnreadablePair { source, mirror, problem: MirrorFault::new(error) })
+                }
             }
         }
         Ok((tasks, unreadable))
@@ -214,6 +217,7 @@ impl Task {
                 {
                     plan.fates[at] = change.fate;
                     plan.author = proposal.draft.author.clone();
+                    plan.remark = cause.remark.clone().filter(|_| cause.basis.answers.is_empty());
                 }
                 _ => {}
             }
@@ -241,7 +245,7 @@ impl Task {
             let kept: Vec<Tied> = kept.collect();
             if !kept.is_empty() {
                 plan.take(&kept.iter().flat_map(|tied| tied.changes.clone()).collect::<Vec<_>>(), kept);
-                plan.author = proposal.draft.author.clone();
+                (plan.author, plan.remark) = (proposal.draft.author.clone(), cause.remark.clone());
             }
         }
         plan
@@ -252,7 +256,12 @@ impl Task {
         !self.withheld && !plan.askable().is_empty() && self.rejected().is_none()
     }
 
-    fn rejected(&self) -> Option<&(Proposal, MirrorCause)> {
+    /// How many open changes a model could still be asked about.
+    pub fn awaiting_model(&self, plan: &Plan) -> usize {
+        if self.may_ask(plan) { plan.askable().len() } else { 0 }
+    }
+
+    pub fn rejected(&self) -> Option<&(Proposal, MirrorCause)> {
         self.earlier.iter().find(|(proposal, cause)| {
             proposal.state == ProposalState::Rejected
                 && cause.has_answer()
@@ -304,6 +313,7 @@ impl Task {
             mirror: mirror.clone(),
             source_blob: self.state.source.blob.clone(),
             changes: changes.clone(),
+            remark: plan.remark.clone(),
             basis,
         };
         let edits = vec![Change::Edit { path: mirror.clone(), edits: assembled.edits }];
@@ -327,7 +337,7 @@ impl Task {
             mirror,
             complete: is_offered && changes.iter().all(|change| change.fate.open_reason().is_none()),
             changes,
-            awaiting_model: if self.may_ask(plan) { plan.askable().len() } else { 0 },
+            awaiting_model: self.awaiting_model(plan),
             withheld: self.withheld,
             standing: submitted.standing,
             outcome: submitted.outcome,

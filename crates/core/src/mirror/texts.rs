@@ -7,12 +7,11 @@ use bib_text::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MirrorChange, MirrorError, ask::Interview, changes::plain, context::Brief, flags::SourceLoss, lag::Lag,
-    plan::Plan, sync,
+    MirrorChange, MirrorError, MirrorFault, ask::Interview, changes::plain, context::Brief,
+    flags::SourceLoss, lag::Lag, plan::Plan, sync,
 };
 use crate::{
     Job, Result, Vault,
-    model::ModelError,
     review::Outcome,
     vault::{PAGE_LIMIT_MB, VaultError},
 };
@@ -43,7 +42,7 @@ pub struct MirrorTextsOutcome {
     pub complete: bool,
     pub changes: Vec<MirrorChange>,
     /// Why the model was not asked everything.
-    pub stopped: Option<ModelError>,
+    pub stopped: Option<MirrorFault>,
     #[serde(flatten)]
     pub outcome: Outcome,
 }

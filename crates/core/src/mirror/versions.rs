@@ -35,7 +35,7 @@ impl Version {
     }
 
     /// Conflict markers are no change to carry over, nor a version to be in step with.
-    pub fn check_merged(&self, source: &VaultPath) -> Result<()> {
+    pub fn check_merged(&self, path: &VaultPath) -> Result<()> {
         let doc = super::doc::Doc::new(&self.text);
         let outside_code =
             || doc.lines.iter().zip(1..).filter(|(line, _)| line.shape != super::doc::Shape::Code);
@@ -43,7 +43,7 @@ impl Version {
             .map(|mark| outside_code().find(|(line, _)| line.text.starts_with(mark)))
         {
             [Some((_, line)), Some(_)] => {
-                Err(MirrorError::MergeUnfinished { path: source.clone(), line }.into())
+                Err(MirrorError::MergeUnfinished { path: path.clone(), line }.into())
             }
             _ => Ok(()),
         }

@@ -87,6 +87,11 @@ pub fn pending_work(vault: &Vault, request: MirrorSyncRequest, job: &Job) -> Res
     Ok(PendingMirrorWork { work, estimate: Estimator::of(vault)?.estimate(calls) })
 }
 
+/// What `sync` with the same request would cost.
+pub fn estimate(vault: &Vault, request: MirrorSyncRequest) -> Result<CostEstimate> {
+    Ok(pending_work(vault, request, &Job::default())?.estimate)
+}
+
 /// Queues an agent's edits for open changes, together with what is carried over for free.
 pub fn answer(vault: &Vault, request: MirrorAnswerRequest) -> Result<MirrorOutcome> {
     let MirrorAnswerRequest { pair, source_blob, changes, edits, reason } = request;

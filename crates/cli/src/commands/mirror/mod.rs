@@ -10,7 +10,7 @@ use bib_core::{
 };
 use bib_text::VaultPath;
 
-use crate::context::Context;
+use crate::{context::Context, github::Format};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -37,13 +37,6 @@ impl From<Named> for PairName {
     fn from(Named { mirror, source }: Named) -> Self {
         Self { mirror, source }
     }
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    /// Annotations for GitHub Actions
-    Github,
 }
 
 #[derive(clap::Subcommand)]
@@ -148,7 +141,12 @@ impl Command {
             Action::Check { format } => {
                 let list = mirror::list(vault)?;
                 cx.check(list.in_step);
-                cx.show(&list, if matches!(format, Format::Github) { show::annotations } else { show::check })
+                match format.annotator(vault)? {
+                    Some(annotator) => {
+                        cx.show(&list, |screen, list| show::annotations(screen, list, &annotator))
+                    }
+                    None => cx.show(&list, show::check),
+                }
             }
             Action::Sync { mirrors, source, no_model, whole, again, estimate } => {
                 let request = MirrorSyncRequest { mirrors, source, no_model, whole, again };
@@ -157,7 +155,9 @@ impl Command {
                         .show(&cx.job(|job| mirror::pending_work(vault, request, job))?, show::estimate);
                 }
                 let synced = cx.job(|job| mirror::sync(vault, request, job))?;
-                cx.show(&synced, |screen, synced| show::sync(screen, vault, synced))
+                cx.show(&synced, |screen, synced| show::sync(screen, vault, synced))?;
+                synced.fault().into_iter().for_each(|fault| cx.fail(fault));
+                Ok(())
             }
             Action::Resolve => cx.show(&mirror::resolve(vault)?, show::resolution),
             Action::Discover => cx.show(&cx.job(|job| mirror::discover(vault, job))?, show::suggestions),

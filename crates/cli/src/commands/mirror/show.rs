@@ -12,6 +12,7 @@ use bib_core::{
 use crate::{
     commands::review::show_outcome,
     diff,
+    github::Annotator,
     terminal::{BAD, FAINT, GOOD, STRONG, Screen, WARN, count, dollars},
 };
 
@@ -39,7 +40,7 @@ fn state(pair: &MirrorStatus) -> String {
 fn finding(pair: &MirrorStatus) -> String {
     let MirrorStatus { source, mirror, .. } = pair;
     match (&pair.problem, pair.state) {
-        (Some(problem), _) => format!("{mirror} cannot be checked against {source}. {problem}"),
+        (Some(problem), _) => format!("{mirror} cannot be checked against {source}. {}", problem.message),
         (_, MirrorState::Unknown) => {
             format!("{mirror} may be behind {source}: {}. {}", OpenReason::OldTextLost, when_lost(mirror))
         }
@@ -97,15 +98,12 @@ pub fn check(screen: &mut Screen, list: &MirrorList) {
     }
 }
 
-pub fn annotations(screen: &mut Screen, list: &MirrorList) {
+pub fn annotations(screen: &mut Screen, list: &MirrorList, annotator: &Annotator) {
     for pair in lagging(list) {
         let line = missed(pair).next().map_or(1, |change| change.mirror_line);
         let places = missed(pair).map(|change| format!("\n{}", whereabouts(&pair.source, change)));
         let message = places.fold(finding(pair), |message, place| message + &place);
-        let escaped = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-        let file = escaped(&pair.mirror).replace(':', "%3A").replace(',', "%2C");
-        screen
-            .line(format!("::error file={file},line={line},title=Mirror not in step::{}", escaped(&message)));
+        screen.line(annotator.line("error", &pair.mirror, line, "Mirror not in step", &message));
     }
 }
 
@@ -174,10 +172,10 @@ pub fn sync(screen: &mut Screen, vault: &Vault, synced: &MirrorSync) {
         screen.line("");
     }
     for pair in &synced.unreadable {
-        screen.line_in(WARN, format!("{} was left out. {}", pair.mirror, pair.message));
+        screen.line_in(WARN, format!("{} was left out. {}", pair.mirror, pair.problem.message));
     }
-    if let Some(stopped) = &synced.stopped {
-        screen.line_in(WARN, stopped);
+    if let Some(stopped) = synced.stopped.as_ref().filter(|_| synced.fault().is_none()) {
+        screen.line_in(WARN, &stopped.message);
     }
     if synced.mirrors.is_empty() && synced.unreadable.is_empty() {
         screen.line("No mirror is behind.");

@@ -2,7 +2,6 @@
 
 use bib_core::{
     Result, Vault,
-    git::Repository,
     lint::{
         self, BaselineRequest, LintFixChoice, LintFixRequest, LintFixes, LintReport, LintRequest, LintRule,
         LintRuleInfo, LintSeverity, LintSeverityRequest,
@@ -15,6 +14,7 @@ use serde::Serialize;
 use super::{show_excerpt, show_rest};
 use crate::{
     context::Context,
+    github::{Annotator, Format},
     terminal::{BAD, FAINT, GOOD, PLAIN, STRONG, Screen, WARN, count},
 };
 
@@ -80,13 +80,6 @@ pub struct Lint {
     offset: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Text,
-    /// Annotations for GitHub Actions
-    Github,
-}
-
 #[derive(Serialize)]
 struct Checked {
     #[serde(flatten)]
@@ -149,15 +142,15 @@ impl Lint {
             },
         )?;
         cx.check(report.passed);
-        let repository = if self.format == Format::Github { Repository::of_vault(vault)? } else { None };
-        cx.show(&Checked { report, fixes }, |screen, Checked { report, fixes }| match (fixes, self.format) {
+        let annotator = self.format.annotator(vault)?;
+        cx.show(&Checked { report, fixes }, |screen, Checked { report, fixes }| match (fixes, &annotator) {
             (Some(fixes), _) => show_fixes(screen, fixes, report),
-            (None, Format::Github) => {
-                annotate(screen, report, repository.as_ref().map_or("", Repository::prefix));
+            (None, Some(annotator)) => {
+                annotate(screen, report, annotator);
                 // GitHub shows only the first few annotations of a step.
                 show_summary(screen, report);
             }
-            (None, Format::Text) => {
+            (None, None) => {
                 show_findings(screen, report);
                 show_rest(screen, offset + report.findings.len(), report.total);
                 show_summary(screen, report);
@@ -243,9 +236,7 @@ fn show_rules(screen: &mut Screen, explained: &Explained) {
     }
 }
 
-/// GitHub reads a workflow command from each line, and wants paths from the repository's root.
-fn annotate(screen: &mut Screen, report: &LintReport, prefix: &str) {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+fn annotate(screen: &mut Screen, report: &LintReport, annotator: &Annotator) {
     for finding in &report.findings {
         let level = match finding.severity {
             _ if finding.known => "notice",
@@ -253,12 +244,6 @@ fn annotate(screen: &mut Screen, report: &LintReport, prefix: &str) {
             LintSeverity::Warning => "warning",
             LintSeverity::Info | LintSeverity::Off => "notice",
         };
-        let file = data(&format!("{prefix}{}", finding.page)).replace(':', "%3A").replace(',', "%2C");
-        screen.line(format!(
-            "::{level} file={file},line={},title={}::{}",
-            finding.line,
-            finding.rule,
-            data(&finding.message)
-        ));
+        screen.line(annotator.line(level, &finding.page, finding.line, finding.rule, &finding.message));
     }
 }

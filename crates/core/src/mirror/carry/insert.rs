@@ -42,7 +42,10 @@ impl Carrier<'_> {
             (Some(lines), _) => lines,
             (_, Some(gap)) if below.attached && !above.attached => gap.end..gap.end,
             (_, Some(gap)) => at(gap.end.min(gap.start + above.blanks)),
-            _ => at(self.beside_one(first, above, below)?),
+            _ => match self.beside_one(first, above, below)? {
+                place if self.has_like_line_near(hunk, place) => return Err(OpenReason::MayBeThere),
+                place => at(place),
+            },
         };
         let model = [above, below].into_iter().find(|border| border.attached).or(Some(above));
         let model = model.and_then(|border| border.line.filter(|_| border.sure));

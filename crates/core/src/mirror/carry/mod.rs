@@ -8,6 +8,7 @@ mod links;
 mod present;
 mod prose;
 mod swaps;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -17,11 +18,11 @@ use std::ops::Range;
 use bib_text::{edit, language, lines};
 
 pub use self::prose::Tongues;
-use self::swaps::Swaps;
+use self::{swaps::Swaps, terms::Retired};
 use super::{
     OpenReason,
     align::{self, Twin},
-    changes::Hunk,
+    changes::{self, Hunk},
     doc::{Doc, Shape, Words},
 };
 
@@ -59,11 +60,15 @@ pub struct Carrier<'a> {
     pub twins: Vec<Option<Twin>>,
     /// For each line of the mirror, whether it repeats a line of `old`.
     owned: Vec<bool>,
+    /// The mirror has the very text of the new source.
+    is_level: bool,
     swaps: Swaps,
+    retired: Retired<'a>,
 }
 
 impl<'a> Carrier<'a> {
     pub fn new(old: &'a str, new: &'a str, mirror: &'a str, hunks: &[Hunk], folders_differ: bool) -> Self {
+        let is_level = changes::plain(mirror) == new;
         let tongues = Tongues::of(if old.is_empty() { new } else { old }, mirror);
         let (old, new, mirror) = (Doc::new(old), Doc::new(new), Doc::new(mirror));
         let twins = align::twins(&old, &mirror, tongues.translated);
@@ -76,7 +81,8 @@ impl<'a> Carrier<'a> {
             twin.filter(|twin| twin.sure).map(|twin| (old.lines[at].text, mirror.lines[twin.line].text, twin))
         });
         let swaps = Swaps::learn(&pairs.collect::<Vec<_>>(), tongues.translated, folders_differ);
-        Self { old, new, mirror, tongues, twins, owned, swaps }
+        let retired = Retired::find([&old, &new, &mirror], &twins, hunks);
+        Self { old, new, mirror, tongues, twins, owned, is_level, swaps, retired }
     }
 
     /// What becomes of each hunk. The patches of different hunks never collide.
@@ -87,6 +93,11 @@ impl<'a> Carrier<'a> {
             let patches = self.patches(hunk, self.whole(hunk)?)?;
             if patches.iter().any(|patch| kept.iter().any(|kept| self.alters(patch, kept))) {
                 return Err(OpenReason::Protected);
+            }
+            let stays =
+                |line: &usize| !patches.iter().any(|patch| patch.collides(&self.mirror.lines[*line].bytes));
+            if !patches.is_empty() && self.mentions(hunk).iter().any(stays) {
+                return Err(OpenReason::ReachesFurther);
             }
             let collides = |patch: &Patch| {
                 let before = taken.range(..(patch.range.end, 0)).next_back();
@@ -117,19 +128,36 @@ impl<'a> Carrier<'a> {
         places
     }
 
+    /// The mirror's own lines that use a name which `hunk` retires.
+    pub fn mentions(&self, hunk: &Hunk) -> Vec<usize> {
+        self.retired.mentions(&self.old.lines[hunk.old.clone()])
+    }
+
     fn alters(&self, patch: &Patch, kept: &Range<usize>) -> bool {
         let covers = patch.range.start <= kept.start && kept.end <= patch.range.end;
         patch.collides(kept) && !(covers && patch.text.contains(&self.mirror.text[kept.clone()]))
     }
 
     fn whole(&self, hunk: &Hunk) -> Regions {
-        if self.is_present(hunk) {
+        if self.is_level || self.is_within_updated_stretch(hunk) || self.is_present(hunk) {
             return Ok(Vec::new());
         }
-        self.piece(hunk).or_else(|reason| {
+        let regions = self.piece(hunk).or_else(|reason| {
             let pairs = self.paired_lines(hunk);
             if pairs.is_empty() { Err(reason) } else { self.line_by_line(hunk, pairs) }
-        })
+        });
+        regions.or_else(|reason| if self.only_wraps(hunk) { Ok(Vec::new()) } else { Err(reason) })
+    }
+
+    /// Whether `hunk` breaks a paragraph into other lines, which means nothing to a mirror that words it differently.
+    fn only_wraps(&self, hunk: &Hunk) -> bool {
+        let [before, after] = [(&self.old, &hunk.old), (&self.new, &hunk.new)].map(|(doc, lines)| {
+            let is_paragraph = doc.lines[lines.clone()]
+                .iter()
+                .all(|it| it.shape == Shape::Text && indent(it.text).is_empty());
+            is_paragraph.then(|| doc.slice(lines).split_whitespace().collect::<Vec<_>>())
+        });
+        before.is_some() && before == after
     }
 
     /// The lines of `hunk` that were altered, each with what it became.
@@ -186,7 +214,7 @@ impl<'a> Carrier<'a> {
             let ours = self.adapted(&self.old, *at, *at, Some(first));
             language::composed(ours.trim_end()) == language::composed(theirs.trim_end())
         };
-        if !old.iter().zip(theirs()).all(same) {
+        if !old.iter().zip(theirs()).all(same) && !self.drops_translated(hunk, &lines) {
             return Err(self.why_not(hunk));
         }
         self.check_new_text(hunk)?;
@@ -198,12 +226,37 @@ impl<'a> Carrier<'a> {
         Ok(vec![Region { lines, new: self.new_lines(hunk, Some(first)) }])
     }
 
+    /// Whether `hunk` only removes text, and the mirror's `lines`, which match it one for one, are surely its
+    /// translation. Text that was moved stays until it has its new place.
+    fn drops_translated(&self, hunk: &Hunk, lines: &Range<usize>) -> bool {
+        let (ours, theirs) = (self.old.neighbours(&hunk.old), self.mirror.neighbours(lines));
+        let borders = |(ours, theirs): (Option<usize>, Option<usize>)| match ours {
+            Some(ours) => self.twins[ours].is_some_and(|twin| twin.sure && Some(twin.line) == theirs),
+            None => theirs.is_none(),
+        };
+        let goes = |(at, theirs): (&usize, &usize)| {
+            let line = &self.old.lines[*at];
+            let is_moved =
+                line.shape != Shape::Code && line.has_words() && self.new.runs(&[line.key]).next().is_some();
+            line.shape == self.mirror.lines[*theirs].shape && !is_moved
+        };
+        self.tongues.translated
+            && self.new.solid_in(&hunk.new).is_empty()
+            && [(ours.0, theirs.0), (ours.1, theirs.1)].into_iter().all(borders)
+            && self.old.solid_in(&hunk.old).iter().zip(self.mirror.solid_in(lines)).all(goes)
+    }
+
     /// Changes words within a line that the mirror has in its own way.
     fn reword(&self, old: usize, new: usize) -> Regions {
+        const RETOLD: f32 = 0.8;
+        const LONGEST_PHRASE: usize = 12;
         let hunk = Hunk { old: old..old + 1, new: new..new + 1 };
+        let (before, after) = (self.old.lines[old].text.trim_end(), self.new.lines[new].text.trim_end());
+        if before == after {
+            return Ok(Vec::new());
+        }
         let twin = self.twins[old].ok_or(OpenReason::NoSuchPart)?;
         let theirs = self.mirror.lines[twin.line].text;
-        let (before, after) = (self.old.lines[old].text, self.new.lines[new].text);
         let trust = words::Trust {
             wording: twin.sure && (twin.likeness >= align::ALIKE || self.tongues.translated),
             numbers: twin.sure || (self.tongues.translated && !twin.exact),
@@ -216,6 +269,15 @@ impl<'a> Carrier<'a> {
             return Ok(Vec::new());
         }
         self.check_new_text(&hunk)?;
+        // A line that the mirror tells in its own words would tell new sentences in its own words too.
+        let (had, has) = (Words::of(before), Words::of(after));
+        if twin.likeness < RETOLD && has.count() - has.shared(&had) > LONGEST_PHRASE {
+            return Err(self.why_not(&hunk));
+        }
+        // Chinese and Japanese have commas of their own.
+        if theirs.contains(['、', '，']) && line.matches(", ").count() > theirs.matches(", ").count() {
+            return Err(OpenReason::NeedsTranslation);
+        }
         Ok(vec![Region { lines: twin.line..twin.line + 1, new: vec![line] }])
     }
 
@@ -250,6 +312,15 @@ impl<'a> Carrier<'a> {
             return "#".repeat(self.level_for(level, near).into()) + text.trim_start_matches('#');
         }
         let indents = model.filter(|_| !line.is_blank()).and_then(|model| {
+            // The best guide is a line of the same list at the same depth. One that strays is no habit.
+            let list = (0..=model).rev().take(20).take_while(|at| !self.old.lines[*at].is_blank());
+            let siblings = list.filter(|at| indent(self.old.lines[*at].text) == indent(line.text));
+            let is_unshifted = |at: &usize| {
+                self.twins[*at].is_some_and(|twin| {
+                    twin.sure && indent(self.mirror.lines[twin.line].text) == indent(line.text)
+                })
+            };
+            let model = siblings.clone().find(is_unshifted).or(siblings.into_iter().next()).unwrap_or(model);
             Some((
                 indent(self.old.lines[model].text),
                 indent(self.mirror.lines[self.twins[model]?.line].text),
@@ -299,7 +370,9 @@ impl<'a> Carrier<'a> {
             if range.is_empty() && !ends && !whole.is_empty() {
                 text.insert_str(0, ending);
             }
-            if !(if follows { new_ends } else { ends }) {
+            // A blank last line is nothing but its ending.
+            let ends_blank = region.new.last().is_some_and(String::is_empty);
+            if !(ends_blank || if follows { new_ends } else { ends }) {
                 if text.is_empty() {
                     range.start = lines::content(&whole[..range.start]).len();
                 }

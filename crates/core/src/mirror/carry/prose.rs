@@ -53,7 +53,7 @@ impl Carrier<'_> {
             match line.shape {
                 _ if added.is_empty() => false,
                 Shape::Code => !self.keeps_comments_near(hunk.old.start),
-                Shape::Heading(_) => true,
+                Shape::Heading(_) => !added.iter().all(is_name),
                 _ if added.iter().filter(|word| word.chars().count() > 1).count() > LONGEST_LABEL => true,
                 shape => !added.iter().all(is_name) && !self.is_left_untranslated(hunk, shape),
             }

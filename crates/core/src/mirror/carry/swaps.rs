@@ -91,7 +91,12 @@ impl Swaps {
     /// The names and addresses in `text` that the mirror may or may not write differently.
     pub fn doubts<'a>(&'a self, text: &'a str) -> Vec<&'a str> {
         let names = self.doubtful.iter().map(String::as_str).filter(|name| holds(text, name));
-        names.chain(self.links.doubts(text)).collect()
+        // A line that names both sides is about the pair itself, and may be turned around or left as it is.
+        let both = self.names.iter().filter(|(from, to)| {
+            from.starts_with(char::is_uppercase)
+                && text.lines().any(|line| holds(line, from) && holds(line, to))
+        });
+        names.chain(both.map(|(from, _)| from.as_str())).chain(self.links.doubts(text)).collect()
     }
 }
 
