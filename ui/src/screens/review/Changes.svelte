@@ -11,6 +11,8 @@
   import { format, useActions, words } from '$app';
   import { Badge, Button, DiffView, FileCard, Notice } from '$kit';
 
+  import { headline } from '../mirrors/looks';
+  import OpenChanges from '../mirrors/OpenChanges.svelte';
   import { causeViews } from './causes';
   import { decisionsOfVault } from './decisions.svelte';
   import EditBar from './EditBar.svelte';
@@ -20,8 +22,14 @@
   import { t } from './messages';
   import RewordDialog from './RewordDialog.svelte';
 
-  /** `revision` follows the proposal's files. */
-  let { preview, revision }: { preview: Preview; revision?: string } = $props();
+  interface Props {
+    preview: Preview;
+    /** Follows the proposal's files. */
+    revision?: string;
+    onsettled: (id: number) => void;
+  }
+
+  let { preview, revision, onsettled }: Props = $props();
   const decisions = decisionsOfVault();
   const kind = $derived(preview.kind);
   const causes = $derived(causeViews(kind));
@@ -35,7 +43,11 @@
     ),
   );
   // A flag that blocks must be seen before any scrolling, even if it also stands beside its edit.
-  const wholeFlags = $derived(preview.flags.filter((flag) => flag.edit === null || flag.risk === 'blocked'));
+  const wholeFlags = $derived(
+    preview.flags.filter(
+      (flag) => (flag.edit === null || flag.risk === 'blocked') && !(waits && flag.kind === 'open_changes'),
+    ),
+  );
 
   let firstRevision: string | undefined;
   const pageChanged = $derived((firstRevision ??= revision) !== (revision ?? firstRevision));
@@ -72,8 +84,14 @@
   useActions(
     () => t.proposal,
     () => [
-      { label: t.nextEdit, keys: ['n', 'arrowright'], moves: true, run: () => step(1) },
-      { label: t.previousEdit, keys: ['p', 'arrowleft'], moves: true, run: () => step(-1) },
+      { label: t.nextEdit, keys: ['n', 'arrowright'], moves: true, enabled: !!current, run: () => step(1) },
+      {
+        label: t.previousEdit,
+        keys: ['p', 'arrowleft'],
+        moves: true,
+        enabled: !!current,
+        run: () => step(-1),
+      },
       { label: t.acceptEdit, keys: ['a'], icon: Check, enabled: waits, run: () => decide(true) },
       { label: t.rejectEdit, keys: ['r'], icon: X, enabled: waits, run: () => decide(false) },
       { label: t.reword, keys: ['e'], icon: Pencil, enabled: waits, run: () => (rewording = current) },
@@ -108,7 +126,7 @@
 <section class="scroll" aria-label={t.proposal} data-proposal={preview.id} tabindex="0" bind:this={pane}>
   <div class="content stack">
     <header class="stack">
-      <h2>{preview.reason}</h2>
+      <h2>{preview.cause.kind === 'mirror' ? headline(preview.cause) : preview.reason}</h2>
       <div class="row wrap muted small">
         {#if waits}<Badge {...riskLooks[preview.risk]}>{t.risk[preview.risk]}</Badge>{/if}
         {#if preview.undone}<Badge>{t.wasUndone}</Badge>{/if}
@@ -151,8 +169,14 @@
     <!-- Against a file that has the change already, the edits would only look as if they had failed. -->
     {#if waits || preview.state === 'rejected'}
       {#each wholeFlags as flag, index (index)}<FlagNotice {flag} />{/each}
+      <!-- A mirror's proposal can also be settled without an edit. This words its `open_changes` flag too. -->
+      {#if waits && preview.cause.kind === 'mirror'}<OpenChanges
+          cause={preview.cause}
+          {preview}
+          {onsettled}
+        />{/if}
 
-      {#each layouts as { file, loose, above } (file.path)}
+      {#each layouts.filter(({ order }) => order.length > 0) as { file, loose, above } (file.path)}
         <FileCard path={file.path} exists={!file.is_new}>
           {#snippet tools()}{#if file.is_new}<Badge tone="good">{t.newFile}</Badge>{/if}{/snippet}
           {#each loose as edit (edit.number)}{@render bar(file, edit, true)}{/each}

@@ -43,7 +43,7 @@
 
 {#if shown}
   {const current = $derived(shown.id === id)}
-  {#key shown.id}<Changes preview={shown} revision={current ? entry.revision : undefined} />{/key}
+  {#key shown.id}<Changes preview={shown} revision={current ? entry.revision : undefined} {onsettled} />{/key}
   <Verdict preview={shown} {current} stale={preview.stale} {onsettled} />
 {:else if preview.error}
   <ErrorState error={preview.error} retry={preview.refresh} />

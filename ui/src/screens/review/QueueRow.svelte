@@ -9,6 +9,8 @@
 
   let { entry, touched }: { entry: QueueEntry; touched: boolean } = $props();
   const look = $derived(riskLooks[entry.risk]);
+  // The core words a mirror's reason in English, and the row has no cause to word it from.
+  const reason = $derived(entry.kind === 'mirror' ? t.edits(entry.edits) : entry.reason);
   const page = $derived(entry.pages[0] ?? '');
 </script>
 
@@ -23,7 +25,7 @@
     <span class="muted small">{words.kind[entry.kind]}</span>
   </div>
   <p class={['clip small', entry.flags[0] && !entry.rejection ? 'flag' : 'muted']}>
-    {entry.rejection ?? (entry.flags[0] ? t.flag[entry.flags[0]] : entry.reason)}
+    {entry.rejection ?? (entry.flags[0] ? t.flag[entry.flags[0]] : reason)}
   </p>
 </div>
 

@@ -21,10 +21,11 @@
   let page = $derived(route.params.page?.toString());
   let bulk = $state.raw<QueueEntry[]>();
 
-  const queue = query(
-    () => (shown === 'waiting' && !page ? waiting() : commands.reviewList({ state: shown, page })),
-    ['files', 'records'],
-  );
+  const queue = query(() => {
+    // The proposal that is asked for may be newer than the listing.
+    void route.params;
+    return shown === 'waiting' && !page ? waiting() : commands.reviewList({ state: shown, page });
+  }, ['files', 'records']);
   const all = $derived(queue.value?.proposals ?? []);
   const kinds = $derived(
     (Object.keys(words.kind) as ProposalKind[]).filter(
@@ -59,7 +60,7 @@
   });
   // Runs for a new listing only: a proposal that an undo has just selected is not in the old one yet.
   $effect.pre(() => {
-    if (!queue.stale && listed && route.params) untrack(() => entry || (decisions.selected = listed[0]?.id));
+    if (!queue.stale && listed) untrack(() => entry || (decisions.selected = listed[0]?.id));
   });
 
   function moveOn(from: number) {

@@ -118,7 +118,7 @@
       <Button variant="primary" keys="mod+enter" onclick={onApply}>
         {t.apply(preview.accepted, preview.total)}
       </Button>
-    {:else}
+    {:else if preview.total > 0 || preview.risk === 'blocked'}
       <Button disabled>{t.risk.blocked}</Button>
     {/if}
   </footer>

@@ -1,0 +1,82 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import Plus from '@lucide/svelte/icons/plus';
+  import { SvelteSet } from 'svelte/reactivity';
+
+  import { commands, type PairEvidence } from '$api';
+  import { query, task, words } from '$app';
+  import { Button, Dialog, Loaded } from '$kit';
+
+  import { t } from './messages';
+  import { announce, keyOf, type Named, nameOf } from './work';
+
+  const BATCH = 100;
+
+  let { onclose, onadded }: { onclose: () => void; onadded: (pair: Named) => void } = $props();
+  // Asked once: a row that went on being added would put another under the pointer.
+  const found = query(() => commands.mirrorDiscover(), []);
+  const added = new SvelteSet<string>();
+  let shown = $state(BATCH);
+
+  const adding = task(async (pair: Named) => {
+    if (added.has(keyOf(pair))) return;
+    const update = await commands.mirrorAdd(nameOf(pair));
+    added.add(keyOf(pair));
+    announce(t.added(pair.mirror, pair.source), update, () => added.delete(keyOf(pair)));
+    onadded(update);
+  });
+
+  function why(evidence: PairEvidence) {
+    if (evidence.type === 'translation') return t.translation(evidence.tag);
+    return evidence.type === 'shared_text' ? t.sharedText(evidence.percent) : t.agentInstructions;
+  }
+</script>
+
+<Dialog title={t.discoverTitle} width={620} {onclose}>
+  <Loaded query={found}>
+    {#snippet children({ suggestions })}
+      <p class="muted">{suggestions.length > 0 ? t.addMeaning : t.noSuggestion}</p>
+      <ul>
+        {#each suggestions.slice(0, shown) as pair (keyOf(pair))}
+          {const isAdded = $derived(added.has(keyOf(pair)))}
+          <li class="row">
+            <div class="grow">
+              <b>{pair.mirror}</b>
+              <p class="muted small">{t.follows(pair.source)} · {why(pair.evidence)}</p>
+            </div>
+            <!-- It stays enabled, to keep the focus. -->
+            <Button
+              small
+              variant={isAdded ? 'ghost' : 'plain'}
+              icon={isAdded ? Check : Plus}
+              onclick={() => adding.run(pair)}
+            >
+              {isAdded ? t.isAdded : t.addThis}<span class="unseen">: {pair.mirror}</span>
+            </Button>
+          </li>
+        {/each}
+      </ul>
+      {#if suggestions.length > shown}
+        <Button onclick={() => (shown += BATCH)}>{t.more(suggestions.length - shown)}</Button>
+      {/if}
+    {/snippet}
+  </Loaded>
+  {#snippet footer()}<Button onclick={onclose}>{words.close}</Button>{/snippet}
+</Dialog>
+
+<style>
+  ul {
+    padding: 0;
+    overflow-wrap: anywhere;
+  }
+
+  li {
+    position: relative;
+    padding: 7px 0;
+    border-top: 1px solid var(--line);
+  }
+
+  b {
+    font-weight: 500;
+  }
+</style>

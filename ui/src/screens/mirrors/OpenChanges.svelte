@@ -1,0 +1,84 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+
+  import { commands } from '$api';
+  import { format, go, type CauseProps, query, task, useActions } from '$app';
+  import { Button, Notice } from '$kit';
+
+  import Advice from './Advice.svelte';
+  import ChangeList from './ChangeList.svelte';
+  import Comparison from './Comparison.svelte';
+  import { t } from './messages';
+  import { dismissInReview, markInStep, nameOf } from './work';
+
+  /** The changes that the proposal has no edit for. Beside edits they start folded, to leave those in sight. */
+  let { cause, preview, onsettled }: CauseProps<'mirror'> & { onsettled: (id: number) => void } = $props();
+  const open = $derived(cause.changes.filter((change) => change.fate.state === 'open'));
+  const status = query(
+    () => (open.length > 0 ? commands.mirrorShow(nameOf(cause)) : undefined),
+    ['files', 'records'],
+  );
+  const isLost = $derived(open.every((change) => change.diff.length === 0));
+  let unfolded = $state(false);
+  const show = (proposal: number) => go('review', { proposal });
+  const toggle = () => (unfolded = !unfolded);
+
+  const marking = task(async () => {
+    const { id, total } = preview;
+    if (await markInStep(cause, total, () => show(id))) onsettled(id);
+  });
+  const dismissing = task(async (change: string) => {
+    const { id } = preview;
+    if (!(await dismissInReview(cause, change))) onsettled(id);
+  });
+
+  useActions(
+    () => t.changes,
+    () => [
+      { label: t.mark, keys: ['m'], icon: Check, run: marking.run },
+      {
+        label: t.showOpen,
+        keys: ['shift+c'],
+        icon: ChevronDown,
+        enabled: open.length > 0 && preview.total > 0,
+        run: toggle,
+      },
+    ],
+  );
+</script>
+
+{#if open.length > 0}
+  <Notice tone="warn">
+    {preview.total > 0 ? t.staysBehind(open.length) : t.upToDate(format.fileName(cause.mirror))}
+    {#snippet action()}
+      {#if preview.total > 0}
+        <Button
+          small
+          icon={unfolded ? ChevronDown : ChevronRight}
+          keys="shift+c"
+          aria-expanded={unfolded}
+          onclick={toggle}
+        >
+          {t.showThem}
+        </Button>
+      {:else}
+        <Button variant="primary" keys="m" busy={marking.busy} onclick={marking.run}>{t.mark}</Button>
+      {/if}
+    {/snippet}
+  </Notice>
+  {#if unfolded || preview.total === 0}
+    {#if status.value}<Advice pair={status.value} onsynced={show} />{/if}
+    {#if isLost}
+      <Comparison pair={cause} whole />
+    {:else}
+      <ChangeList
+        source={cause.source}
+        changes={open}
+        keys={preview.total > 0 ? 'dismiss' : 'all'}
+        ondismiss={dismissing.run}
+      />
+    {/if}
+  {/if}
+{/if}

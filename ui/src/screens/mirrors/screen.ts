@@ -1,0 +1,25 @@
+import Copy from '@lucide/svelte/icons/copy';
+import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+
+import { commands } from '$api';
+import type { ScreenEntry } from '$app';
+
+import { t } from './messages';
+import { syncing } from './work';
+
+export default {
+  id: 'mirrors',
+  order: 30,
+  title: () => t.title,
+  icon: Copy,
+  keys: ['g m'],
+  load: () => import('./Mirrors.svelte'),
+  count: async () => (await commands.mirrorList()).pairs.filter((pair) => pair.state !== 'in_step').length,
+  actions: () => [{ label: t.syncAllAction, icon: RefreshCw, run: () => syncing.run({}) }],
+  causes: {
+    mirror: {
+      whole: () => import('./Cause.svelte'),
+      edit: () => import('./EditCause.svelte'),
+    },
+  },
+} satisfies ScreenEntry;
