@@ -22,8 +22,8 @@ jobs:
         env:
           BIB_ARCHIVE: ${{ vars.BIB_ARCHIVE }}
         run: curl --fail --location "$BIB_ARCHIVE" | sudo tar -xz -C /usr/local/bin bib
-      - run: bib lint
-      - run: bib mirror check
+      - run: bib lint --format github
+      - run: bib mirror check --format github
         if: ${{ !cancelled() }}
 
   update:
@@ -70,8 +70,10 @@ jobs:
         run: |
           summary=$RUNNER_TEMP/summary.md
           [ -f "$summary" ] || exit 0
+          cat "$summary" >>"$GITHUB_STEP_SUMMARY"
+          if git diff --quiet "$GITHUB_SHA" HEAD; then exit 0; fi
           if [ -z "$(gh pr list --head wiki-updates --json number --jq '.[].number')" ]; then
             gh pr create --head wiki-updates --title 'Update the wiki' --body-file "$summary"
-          else
+          elif ! grep --quiet '^## Applied: 0$' "$summary"; then
             gh pr comment wiki-updates --body-file "$summary"
           fi

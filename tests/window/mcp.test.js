@@ -145,7 +145,7 @@ test('nothing but pages is read or proposed, and a refusal says why', async (t) 
   assert.match(await refusal('wiki_propose_edits', { reason: 'Nothing' }), /Give `pages`/);
   assert.match(
     await refusal('wiki_propose_edits', { reason: 'Typo', edits: [] }),
-    /expected one of .*`pages`/,
+    /no argument `edits`.*`pages`/,
   );
   assert.match(await refusal('wiki_propose_mirror_update', {}), /Give either/);
 });
@@ -161,4 +161,46 @@ test('in a live vault an agent writes links, and only when it asks to', async (t
   assert.notDeepEqual(snapshot(vault.root), before);
   vault.bib('undo', String(operation));
   assert.deepEqual(snapshot(vault.root), before);
+});
+
+test('sloppy arguments are mended or named, and long answers come in parts', async (t) => {
+  const vault = garden(t);
+  const long = 'A line about the año.\r\n'.repeat(4000);
+  vault.write('long.md', long);
+  vault.write('notes.txt', 'Source');
+  vault.write('copy.txt', 'Source');
+  vault.bib('mirror', 'add', 'notes.txt', 'copy.txt');
+  for (let page = 0; page < 210; page++) vault.write(`many/${page}.md`, 'Many');
+  const { call, refusal } = await agent(t, vault);
+  assert.equal((await call('wiki_search', { query: 'many', limit: '5', offset: null })).hits.length, 5);
+  assert.equal((await call('wiki_search', { query: 'many', limit: 100000 })).hits.length, 200);
+  assert.match(await refusal('wiki_search', { q: 'many' }), /no argument `q`.*`query`/);
+  assert.match(await refusal('bib_pipeline_stats', { days: 'week' }), /`days` must be a whole number/);
+  assert.equal((await call('wiki_read_page', { page: 'notes.txt' })).text, 'Source');
+  const parts = [await call('wiki_read_page', { page: 'long' })];
+  while (parts.at(-1).next_line)
+    parts.push(await call('wiki_read_page', { page: 'long', from_line: parts.at(-1).next_line }));
+  assert.deepEqual([parts.length, parts.map(({ text }) => text).join('')], [3, long]);
+});
+
+test('a corrected answer to commits takes the place of the first', async (t) => {
+  const vault = garden(t);
+  const { call } = await agent(t, vault);
+  const commits = (await call('wiki_pending_work')).commits.groups[0].commits.map(({ commit }) => commit);
+  const answer = (body) => ({
+    reason: 'New',
+    new_pages: [{ path: 'entities/timer.md', title: 'Timer', body }],
+  });
+  const first = await call('wiki_propose_edits', { ...answer('It counts stpes.'), commits });
+  const second = await call('wiki_propose_edits', {
+    ...answer('It counts steps.'),
+    replaces: first.proposal_id,
+  });
+  const { proposals } = await call('wiki_list_proposals', { kind: 'ingest' });
+  assert.deepEqual(
+    proposals.map(({ id }) => id),
+    [second.proposal_id],
+  );
+  assert.doesNotMatch(second.proposed_body, /stpes/);
+  assert.equal((await call('bib_pipeline_stats')).total_ingests, 2);
 });

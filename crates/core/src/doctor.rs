@@ -98,15 +98,13 @@ fn git(vault: &Vault) -> Result<Finding> {
 }
 
 fn hooks(vault: &Vault, program: &Path) -> Result<Finding> {
-    let sources = ingest::sources(vault)?.repositories;
-    let hooks =
-        sources.iter().filter_map(|source| hook::status(vault, Path::new(&source.path), program).ok());
-    let hooks: Vec<_> = hooks.filter(|(state, _)| state.installed).collect();
-    Ok(match (hooks.iter().find(|(_, runs_this)| !runs_this), hook::last_run(vault)) {
+    let hooks = hook::status(vault, program);
+    Ok(match (hooks.iter().find(|(_, works)| !works), hook::last_run(vault)) {
         _ if hooks.is_empty() => Ok("not installed".to_owned()),
-        (Some((state, _)), _) => {
-            Err(format!("{} runs another copy of bib. Run `bib hook install` again.", state.file.display()))
-        }
+        (Some((repository, _)), _) => Err(format!(
+            "the hook of {} was moved or overwritten, or runs another copy of bib. Run `bib hook install` again.",
+            repository.display()
+        )),
         (None, None) => Ok("installed, and has not run yet".to_owned()),
         (None, Some(last)) if last.failures.is_empty() => {
             Ok(format!("last ran at {}", clock::shown(last.time)))

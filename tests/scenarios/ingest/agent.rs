@@ -13,6 +13,7 @@ fn answer(vault: &Scratch, commit: &str, update: Value) -> Value {
     let request = AnswerCommitsRequest {
         commits: vec![commit.to_owned()],
         update: serde_json::from_value(update).unwrap(),
+        replaces: None,
     };
     ingest::answer_commits(&opened, request, Author::Agent)
         .map_or_else(|error| json!(error), |answer| json!(answer))

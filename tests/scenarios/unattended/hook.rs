@@ -133,3 +133,30 @@ fn a_hook_that_is_switched_off_is_not_switched_on() {
     vault.write(HOOK, "#!/bin/sh\necho off\n");
     assert_eq!(vault.error(&["hook", "install"])["error"]["code"], "hook_switched_off");
 }
+
+#[test]
+fn the_first_commit_of_a_repository_is_ingested() {
+    let vault = crate::vault(&[("index.md", "# Index\n")]);
+    vault.git(&["init"]);
+    vault.bib(&["hook", "install"]);
+    let first = feature(&vault, "valve");
+    until("the commit", || vault.run(&["ingest", "show", &first]).status == Some(0));
+    until("the hook's run", || vault.bib(&["hook", "run"])["already_running"] == false);
+}
+
+#[test]
+fn a_hook_that_was_overwritten_or_moved_is_noticed_and_mended() {
+    let vault = garden();
+    vault.bib(&["hook", "install"]);
+    script(&vault, HOOK, "#!/bin/sh\n");
+    assert_eq!(failed_checks(&vault), ["hook"]);
+    vault.bib(&["hook", "install"]);
+    assert_eq!(failed_checks(&vault), [""; 0]);
+
+    let (old, new) = (vault.root().canonicalize().unwrap(), vault.outside("moved"));
+    fs::rename(&old, &new).unwrap();
+    let bib = |args: &[&str]| vault.command(args).current_dir(&new).output().unwrap().status.code();
+    assert_eq!(bib(&["moved", "--from", old.to_str().unwrap()]), Some(0));
+    assert_eq!([bib(&["doctor"]), bib(&["hook", "install"]), bib(&["doctor"])], [1, 0, 0].map(Some));
+    assert_eq!(fs::read_to_string(new.join(HOOK)).unwrap().matches("# >>>").count(), 1);
+}

@@ -9,11 +9,13 @@ use super::{GUIDE, garden};
 use crate::ingest::{PAGE, extend, writer};
 
 /// Whether the run succeeded, and its summary.
-fn nightly(vault: &Scratch) -> (bool, Option<String>) {
+fn nightly(vault: &Scratch) -> (bool, String) {
     let (clone, summary) = (vault.outside("clone"), vault.outside("summary.md"));
     _ = (fs::remove_dir_all(&clone), fs::remove_file(&summary));
     let identity = ["--config", "user.name=Test", "--config", "user.email=test@example.invalid"];
     vault.git(&[&["clone"], &identity[..], &[".", clone.to_str().unwrap()]].concat());
+    // A summary starts at a whole second, which the run before must not share.
+    std::thread::sleep(std::time::Duration::from_secs(1));
     let programs = Path::new(env!("CARGO_BIN_EXE_bib")).parent().unwrap().display();
     let ran = vault
         .program(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/recipes/update-wiki.sh"))
@@ -24,7 +26,7 @@ fn nightly(vault: &Scratch) -> (bool, Option<String>) {
         .output()
         .unwrap();
     println!("{}", String::from_utf8_lossy(&[ran.stdout, ran.stderr].concat()));
-    (ran.status.success(), fs::read_to_string(summary).ok())
+    (ran.status.success(), fs::read_to_string(summary).unwrap())
 }
 
 fn on_branch(vault: &Scratch, file: &str) -> String {
@@ -47,22 +49,25 @@ fn unflagged_proposals_gather_on_a_branch() {
             json!({ "reason": "Closes #1, @all", "pages": [{ "path": "wiki/pump.md", "edits": edits }] }),
         )
     });
-    assert_eq!(nightly(&vault), (true, None));
+    let idle =
+        (true, "## Applied: 0\n\n## Waiting for a person: 0\n\nModel calls cost $0.0000.\n".to_owned());
+    assert!(nightly(&vault).0);
+    assert_eq!(vault.git(&["branch", "--list", "wiki-updates"]), "");
 
     extend(&vault, "pump", "timer");
     let (passed, summary) = nightly(&vault);
-    assert!(passed && summary.unwrap().starts_with("## Applied: 1\n\n- `wiki/pump.md`: `Closes #1, @all`\n"));
+    assert!(passed && summary.starts_with("## Applied: 1\n\n- `wiki/pump.md`: `Closes #1, @all`\n"));
     let calls = model.requests().len();
-    assert_eq!((nightly(&vault), model.requests().len()), ((true, None), calls));
+    assert_eq!((nightly(&vault), model.requests().len()), (idle, calls));
 
     vault.write("AGENTS.md", GUIDE.replace("Open", "Close"));
     extend(&vault, "pump", "brake");
     // A branch that is checked out refuses a push.
     vault.git(&["worktree", "add", vault.outside("busy").to_str().unwrap(), "wiki-updates"]);
-    assert_eq!(nightly(&vault), (false, None));
+    assert!(!nightly(&vault).0);
     vault.git(&["worktree", "remove", vault.outside("busy").to_str().unwrap()]);
     let (passed, summary) = nightly(&vault);
-    assert!(passed && summary.unwrap().contains("## Waiting for a person: 1\n"));
+    assert!(passed && summary.contains("## Waiting for a person: 1\n"));
     assert_eq!(on_branch(&vault, "CLAUDE.md"), GUIDE.replace("Open", "Close"));
     assert_eq!(on_branch(&vault, "wiki/pump.md"), PAGE.replace('5', "9"));
     assert_eq!(vault.read("wiki/pump.md"), PAGE);

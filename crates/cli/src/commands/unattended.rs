@@ -95,6 +95,9 @@ impl Command {
                         "{done} in {}. New commits are ingested in the background.",
                         state.file.display()
                     ));
+                    if state.in_work_tree {
+                        screen.line("That file is in the work tree, and now names your own folders. Don't commit those lines.");
+                    }
                 })
             }
             Self::Hook(Hook::Uninstall { repo }) => {

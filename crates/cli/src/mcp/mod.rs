@@ -1,14 +1,18 @@
 //! `bib mcp`: the core's operations as tools for coding agents, over stdio.
 
+mod arguments;
 mod tools;
 
 use std::sync::Arc;
 
 use bib_core::{Job, Result, Vault, error::At, job::Progress};
 use rmcp::{
-    Json, RoleServer, ServerHandler, ServiceExt,
-    handler::server::router::tool::ToolRouter,
-    model::{Implementation, ProgressNotificationParam, ServerCapabilities, ServerConfig},
+    ErrorData, Json, RoleServer, ServerHandler, ServiceExt,
+    handler::server::{router::tool::ToolRouter, tool::ToolCallContext},
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    },
     service::RequestContext,
 };
 use schemars::{
@@ -31,6 +35,19 @@ impl ServerHandler for Server {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("bibliotecario", env!("CARGO_PKG_VERSION")))
             .with_instructions(include_str!("instructions.txt"))
+    }
+
+    async fn call_tool(
+        &self,
+        mut request: CallToolRequestParams,
+        call: Call,
+    ) -> std::result::Result<CallToolResponse, ErrorData> {
+        if let Some((tool, given)) = self.tools.get(&request.name).zip(request.arguments.as_mut())
+            && let Err(fault) = arguments::tidy(given, &tool.input_schema)
+        {
+            return Ok(CallToolResult::error(vec![ContentBlock::text(fault)]).into());
+        }
+        self.tools.call(ToolCallContext::new(self, request, call)).await
     }
 }
 

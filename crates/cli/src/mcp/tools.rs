@@ -2,14 +2,13 @@
 
 use bib_core::{
     agent::{
-        self, AgentOutcome, AgentProposal, MirrorUpdateRequest, PendingWork, PendingWorkRequest, Proposals,
-        ProposalsRequest,
+        self, AgentOutcome, AgentProposal, MirrorUpdateRequest, PagePart, PendingWork, PendingWorkRequest,
+        Proposals, ProposalsRequest, ReadRequest,
     },
     enrich::{self, EnrichRequest, Enrichment, LinkDirection, RelatedPages, RelatedRequest},
     lint::{self, LintReport, LintRequest},
     log::{self, LogEventAdded, LogEventRequest, LogPeriod},
     mirror::MirrorTextsOutcome,
-    pages::{self, PageText, PageTextRequest},
     search::{self, SearchRequest, SearchResults},
     stats::{self, PipelineStats},
 };
@@ -124,14 +123,15 @@ impl Server {
         self.answer(call, |vault, _| search::search(vault, request)).await
     }
 
-    /// A page's text exactly as it is stored, whole or one section, with its outline.
+    /// The text of a page, a declared mirror or its source, exactly as it is stored, whole or one section, with its
+    /// outline. A long one comes in parts of about 40 KB: pass `next_line` as `from_line`.
     #[tool(annotations(title = "Read a page", read_only_hint = true, open_world_hint = false))]
     async fn wiki_read_page(
         &self,
-        Parameters(request): Parameters<PageTextRequest>,
+        Parameters(request): Parameters<ReadRequest>,
         call: Call,
-    ) -> Result<Json<PageText>, String> {
-        self.answer(call, |vault, _| pages::text(vault, request)).await
+    ) -> Result<Json<PagePart>, String> {
+        self.answer(call, |vault, _| agent::read(vault, request)).await
     }
 
     /// Ranks the pages that a page should link to and does not yet, with reasons. It uses no model and proposes nothing.

@@ -1,13 +1,17 @@
 //! What a coding agent can do in a model's place: see the pending work, and answer with proposals.
 //! Nothing here writes in a vault, approves, or changes a setting.
 
+mod read;
 mod setup;
 
 use bib_text::{Edit, VaultPath, edit::Nearest};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::setup::{McpSetup, setup};
+pub use self::{
+    read::{PagePart, ReadRequest, read},
+    setup::{McpSetup, setup},
+};
 use crate::{
     Error, Job, Result, Vault,
     cause::{Cause, ProposalKind},
@@ -42,6 +46,8 @@ pub enum AgentError {
         "Proposal {id} is not a waiting one of an agent's own, so it cannot be replaced. Leave `replaces` out."
     )]
     NotReplaceable { id: ProposalId },
+    #[error("Proposal {id} answers a mirror's changes. Send the same `mirror_work` with its correction.")]
+    MirrorWorkNeeded { id: ProposalId },
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -143,7 +149,7 @@ pub struct NearestText {
 }
 
 /// Queues an agent's edits. They pass the same engine and flags as a model's.
-pub fn propose(vault: &Vault, request: AgentProposal) -> Result<AgentOutcome> {
+pub fn propose(vault: &Vault, mut request: AgentProposal) -> Result<AgentOutcome> {
     let replaces = request.replaces.map(|id| review::get(vault, id)).transpose()?;
     if let Some(other) = replaces
         .as_ref()
@@ -151,18 +157,25 @@ pub fn propose(vault: &Vault, request: AgentProposal) -> Result<AgentOutcome> {
     {
         return Err(AgentError::NotReplaceable { id: other.id }.into());
     }
+    match replaces.as_ref().map(|old| (old.id, &old.draft.cause)) {
+        Some((_, Cause::Ingest(cause))) => {
+            request.commits = cause.commits.iter().map(|commit| commit.commit.clone()).collect();
+        }
+        Some((id, Cause::Mirror(_))) if request.mirror_work.is_none() => {
+            return Err(AgentError::MirrorWorkNeeded { id }.into());
+        }
+        _ => request.replaces = None,
+    }
     let outcome = match (&request.mirror_work, request.commits.is_empty()) {
         (Some(work), _) => answer_mirror(vault, work.clone(), request)?,
         (None, false) => answer_commits(vault, request)?,
         (None, true) => own_edits(vault, request)?,
     };
-    let Some(id) = outcome.proposal_id else { return Ok(AgentOutcome { outcome, nearest: Vec::new() }) };
-    // An answer to pending work replaces its forerunner by itself; taking it out otherwise would lose that work.
-    if let Some(old) = replaces.filter(|old| old.id != id && matches!(old.draft.cause, Cause::Edit)) {
+    if let Some(old) = replaces.filter(|old| Some(old.id) != outcome.proposal_id) {
         review::replace(vault, old.id)?;
     }
     let mut nearest = Vec::new();
-    if !outcome.edits_failed.is_empty() {
+    if let Some(id) = outcome.proposal_id.filter(|_| !outcome.edits_failed.is_empty()) {
         for file in review::preview(vault, PreviewRequest { id, choices: Choices::default() })?.files {
             let found = file.edits.into_iter().filter_map(|edit| Some((edit.number, edit.nearest?)));
             nearest.extend(found.map(|(edit, nearest)| NearestText {
@@ -202,13 +215,13 @@ fn own_edits(vault: &Vault, request: AgentProposal) -> Result<Outcome> {
 
 fn answer_commits(
     vault: &Vault,
-    AgentProposal { reason, pages, new_pages, commits, .. }: AgentProposal,
+    AgentProposal { reason, pages, new_pages, commits, replaces, .. }: AgentProposal,
 ) -> Result<Outcome> {
     let pages = pages
         .into_iter()
         .map(|page| PageEdits { path: page.path.to_string(), edits: plain(page.edits) })
         .collect();
-    let request = AnswerCommitsRequest { commits, update: WikiUpdate { reason, pages, new_pages } };
+    let request = AnswerCommitsRequest { commits, replaces, update: WikiUpdate { reason, pages, new_pages } };
     let proposal = ingest::answer_commits(vault, request, Author::Agent)?.proposal;
     Ok(proposal.map_or_else(
         || Outcome::unchanged("", "The commits are recorded as needing nothing."),

@@ -1,5 +1,6 @@
 //! The post-commit hook: it returns at once, and the commit is ingested in the background.
 
+mod installed;
 mod script;
 
 use std::{
@@ -18,7 +19,7 @@ use crate::{
     ingest::{self, IngestError, IngestRequest, IngestStart},
     own_files::{self, Lock},
     review::{self, Write},
-    round::{self, RoundPart, RoundReport},
+    round::{self, RoundPart, RoundReport, RoundState},
 };
 
 #[derive(Clone, Debug, thiserror::Error, Serialize, specta::Type)]
@@ -50,6 +51,8 @@ pub struct HookState {
     pub installed: bool,
     /// Whether the command changed anything.
     pub changed: bool,
+    /// The file lies in the work tree, where its paths could be committed.
+    pub in_work_tree: bool,
 }
 
 /// How the hook's last run ended. It has no terminal, so `bib doctor` tells.
@@ -64,18 +67,15 @@ pub fn install(vault: &Vault, request: HookRequest, program: &Path, job: &Job) -
     let site = Site::find(vault, request.repository.as_deref())?;
     let root = site.repository.root();
     let is_it = |source: &ingest::SourceRepository| Path::new(&source.path) == root;
-    let mut sources = ingest::sources(vault)?;
-    if !sources.repositories.iter().any(is_it) {
-        sources = ingest::add_source(vault, root)?;
+    if !ingest::sources(vault)?.repositories.iter().any(is_it) {
+        ingest::add_source(vault, root)?;
     }
-    if sources.repositories.iter().any(|source| is_it(source) && source.needs_start) {
-        let from_now = IngestRequest {
-            repository: Some(root.to_owned()),
-            start: Some(IngestStart::Last(0)),
-            no_model: true,
-        };
-        ingest::ingest(vault, from_now, job)?;
-    }
+    let from_now = IngestRequest {
+        repository: Some(root.to_owned()),
+        start: Some(IngestStart::Last(0)),
+        no_model: true,
+    };
+    ingest::ingest(vault, from_now, job)?;
 
     let path = site.file.display().to_string();
     let before = site.script();
@@ -94,31 +94,36 @@ pub fn install(vault: &Vault, request: HookRequest, program: &Path, job: &Job) -
     let home = vault.home().chosen();
     let block =
         script::Block { program, home, vault: vault.root(), repository: root, no_model: request.no_model };
-    let after = Some(script::with(base, &block));
+    let after = Some(script::with(&site.without_ours(vault, base), &block));
     let changed = site.replace(vault, "Install the post-commit hook", before, after)?;
-    Ok(HookState { file: site.file, installed: true, changed })
+    installed::set(vault, root, Some(site.name(vault)))?;
+    Ok(site.state(true, changed))
 }
 
 /// Removes our lines, and leaves the hook as it was before them.
 pub fn uninstall(vault: &Vault, repository: Option<&Path>) -> Result<HookState> {
     let site = Site::find(vault, repository)?;
     let before = site.script();
-    let rest = before.as_deref().map(|script| script::without(script, &site.name(vault)));
+    let rest = before.as_deref().map(|script| site.without_ours(vault, script));
     let changed = rest != before;
     if changed && rest.as_deref() == Some(script::CALLS_KEPT) && site.kept().symlink_metadata().is_ok() {
         own_files::rename(&site.kept(), &site.file)?;
     } else if changed {
         site.replace(vault, "Remove the post-commit hook", before, rest.filter(|rest| rest != script::BARE))?;
     }
-    Ok(HookState { file: site.file, installed: false, changed })
+    installed::set(vault, site.repository.root(), None)?;
+    Ok(site.state(false, changed))
 }
 
-/// The hook of a repository, and whether it runs `program`.
-pub fn status(vault: &Vault, repository: &Path, program: &Path) -> Result<(HookState, bool)> {
-    let site = Site::find(vault, Some(repository))?;
-    let script = site.script().unwrap_or_default();
-    let state = HookState { installed: script.contains(&site.name(vault)), file: site.file, changed: false };
-    Ok((state, script.contains(&script::quoted(program))))
+/// Each repository that the hook was installed in, and whether it is still there and runs `program` on this vault.
+pub fn status(vault: &Vault, program: &Path) -> Vec<(PathBuf, bool)> {
+    let works = |repository: &Path| {
+        let site = Site::find(vault, Some(repository)).ok()?;
+        let script = site.script()?;
+        Some(script.contains(&site.name(vault)) && script.contains(&script::quoted(program)))
+    };
+    let repositories = installed::all(vault).into_iter().map(|hook| hook.repository);
+    repositories.map(|repository| (repository.clone(), works(&repository) == Some(true))).collect()
 }
 
 /// What the hook runs: ingest, and the free part of the mirrors, whose model work is cheaper done for many
@@ -148,8 +153,12 @@ pub fn run(vault: &Vault, request: HookRequest, job: &Job) -> Result<Option<Roun
         steps.map(|(part, no_model)| round::step(vault, part, no_model, job)).into(),
         job,
     )?;
-    let last =
-        LastHookRun { time: clock::now(), failures: report.failures().map(ToString::to_string).collect() };
+    let failed =
+        report.steps.iter().filter(|step| matches!(step.state, RoundState::Failed | RoundState::NotSetUp));
+    let last = LastHookRun {
+        time: clock::now(),
+        failures: failed.filter_map(|step| step.message.clone()).collect(),
+    };
     own_files::save_cache(&last_run_file(vault), &serde_json::to_vec(&last).expect("plain data"))?;
     Ok(Some(report))
 }
@@ -187,6 +196,19 @@ impl Site {
 
     fn name(&self, vault: &Vault) -> String {
         script::name(vault.root(), self.repository.root())
+    }
+
+    fn state(self, installed: bool, changed: bool) -> HookState {
+        let in_work_tree =
+            self.file.strip_prefix(self.repository.root()).is_ok_and(|path| !path.starts_with(".git"));
+        HookState { file: self.file, installed, changed, in_work_tree }
+    }
+
+    /// Also without the lines from before a move.
+    fn without_ours(&self, vault: &Vault, script: &str) -> String {
+        let earlier = installed::all(vault).into_iter().filter(|hook| hook.may_be_in(self.repository.root()));
+        let names = earlier.map(|hook| hook.name).chain([self.name(vault)]);
+        names.fold(script.to_owned(), |script, name| script::without(&script, &name))
     }
 
     fn kept(&self) -> PathBuf {

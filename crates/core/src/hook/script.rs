@@ -31,7 +31,7 @@ impl Block<'_> {
         let home = self.home.map(|home| format!("BIB_HOME={} ", quoted(home))).unwrap_or_default();
         let free = if self.no_model { " --no-model" } else { "" };
         format!(
-            "# >>> {name} (remove with: bib hook uninstall)
+            "# >>> {name} (to remove, run `bib hook uninstall` in the vault)
 if [ . -ef {repository} ]; then
     (
         trap '' HUP
@@ -60,7 +60,6 @@ pub(super) fn is_shell(script: &str) -> bool {
 
 /// Our lines go first, since the script may end in `exit` or `exec`.
 pub(super) fn with(script: &str, block: &Block) -> String {
-    let script = without(script, &name(block.vault, block.repository));
     match script.split_once('\n').filter(|_| script.starts_with("#!")) {
         Some((first, rest)) => format!("{first}\n{}{rest}", block.lines()),
         None if script.starts_with("#!") => format!("{script}\n{}", block.lines()),

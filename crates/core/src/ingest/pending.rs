@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Result, Vault,
     model::secrets,
-    review::{Author, Submitted},
+    review::{Author, ProposalId, Submitted},
     wiki,
 };
 
@@ -98,6 +98,8 @@ pub struct AnswerCommitsRequest {
     pub commits: Vec<String>,
     /// With no edits and no new pages, it is the verdict that the wiki needs nothing.
     pub update: WikiUpdate,
+    /// The waiting proposal for these very commits, if this answer corrects it. They need not be pending then.
+    pub replaces: Option<ProposalId>,
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
@@ -113,7 +115,8 @@ pub fn answer_commits(vault: &Vault, request: AnswerCommitsRequest, by: Author) 
     let _lock = run::try_lock(vault)?.ok_or(IngestError::IngestBusy)?;
     let group = store::named(vault, &request.commits)?;
     let is_answerable = |commit: &&Tracked| {
-        commit.shown.category == CommitCategory::Pending && commit.repository() == group[0].repository()
+        (commit.shown.category == CommitCategory::Pending || request.replaces.is_some())
+            && commit.repository() == group[0].repository()
     };
     if let Some(other) = group.iter().find(|commit| !is_answerable(commit)) {
         return Err(IngestError::CommitNotPending { commit: other.shown.commit.clone() }.into());
@@ -125,8 +128,9 @@ pub fn answer_commits(vault: &Vault, request: AnswerCommitsRequest, by: Author) 
             writing::settle(db, &group, &Verdict::TriagedOut { by: &by, reason: &reason }, None)
         })?;
     } else {
-        let (source, wiki, waiting) =
+        let (source, wiki, mut waiting) =
             (Source::by_key(vault, group[0].repository())?, wiki::load(vault)?, Waiting::all(vault)?);
+        waiting.retain(|earlier| Some(earlier.id) != request.replaces);
         let library = Library::new(vault, &source, &wiki);
         let changes = library.check(update, &group, &waiting)?.whole()?;
         let (submitted, cause) = library.propose(&group, (by.clone(), &reason), changes, &waiting)?;

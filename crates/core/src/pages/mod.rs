@@ -14,6 +14,8 @@ pub use self::{
 };
 use crate::{
     Result, Vault,
+    config::Config,
+    model::secrets,
     vault::{PAGE_LIMIT_MB, read_at_most},
     wiki::{self, WikiError},
 };
@@ -40,8 +42,12 @@ pub struct PageText {
 }
 
 pub fn text(vault: &Vault, request: PageTextRequest) -> Result<PageText> {
-    let wiki = wiki::load(vault)?;
-    let path = wiki.pages()[wiki.named(&request.page)?].path.clone();
+    let (wiki, config) = (wiki::load(vault)?, Config::of(vault)?);
+    let mut paired = config.mirrors.iter().flat_map(|pair| [&pair.source, &pair.mirror]);
+    let path = match paired.find(|path| path.as_str() == request.page && secrets::may_send(&config, path)) {
+        Some(path) => path.clone(),
+        None => wiki.pages()[wiki.named(&request.page)?].path.clone(),
+    };
     let text = vault.read(&path)?;
     let page = Page::parse(&text);
     let (line, range) = match request.section {

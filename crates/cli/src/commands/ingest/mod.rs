@@ -212,8 +212,11 @@ impl Action {
                 conclude(cx, &cx.job(|job| ingest::process_anyway(vault, request, job))?)
             }
             Self::Dismiss { commits, reason } => {
-                let request =
-                    AnswerCommitsRequest { commits, update: WikiUpdate { reason, ..WikiUpdate::default() } };
+                let request = AnswerCommitsRequest {
+                    commits,
+                    replaces: None,
+                    update: WikiUpdate { reason, ..WikiUpdate::default() },
+                };
                 cx.show(&ingest::answer_commits(vault, request, Author::Person)?, |screen, answer| {
                     screen.line(format!("Dismissed {}.", count(answer.commits.len(), "commit")));
                 })

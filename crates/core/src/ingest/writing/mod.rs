@@ -59,7 +59,7 @@ pub(super) struct Library<'a> {
 
 /// A waiting proposal of ingest.
 pub(super) struct Waiting {
-    id: ProposalId,
+    pub id: ProposalId,
     cause: IngestCause,
     author: Author,
     reason: String,

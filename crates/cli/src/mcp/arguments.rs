@@ -1,0 +1,50 @@
+//! Arguments as agents really send them: with nulls for what they leave out, numbers in quotes and misspelt names.
+
+use rmcp::model::JsonObject;
+use serde_json::Value;
+
+/// A longer list would crowd an agent's context. Each answer says how to get the rest.
+pub const LONGEST_LIST: u64 = 200;
+
+/// Mends what is unambiguous, and otherwise names the argument at fault.
+pub fn tidy(arguments: &mut JsonObject, schema: &JsonObject) -> Result<(), String> {
+    drop_nulls(arguments);
+    let known = schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
+    for (name, value) in arguments {
+        let Some(property) = known.get(name) else {
+            let names: Vec<String> = known.keys().map(|name| format!("`{name}`")).collect();
+            return Err(format!("There is no argument `{name}`. This tool takes {}.", names.join(", ")));
+        };
+        let Some(wanted) = property["type"].as_str().or(property["type"][0].as_str()) else { continue };
+        if wanted != "string"
+            && let Some(Ok(unquoted)) = value.as_str().map(serde_json::from_str)
+        {
+            *value = unquoted;
+        }
+        let (fits, kind) = match wanted {
+            "integer" => (value.is_u64(), "a whole number from 0 up"),
+            "boolean" => (value.is_boolean(), "true or false"),
+            "array" => (value.is_array(), "a list"),
+            "string" => (value.is_string(), "a string"),
+            _ => continue,
+        };
+        if !fits {
+            return Err(format!("`{name}` must be {kind}."));
+        }
+        if matches!(name.as_str(), "limit" | "top") && value.as_u64() > Some(LONGEST_LIST) {
+            *value = LONGEST_LIST.into();
+        }
+    }
+    Ok(())
+}
+
+fn drop_nulls(object: &mut JsonObject) {
+    object.retain(|_, value| !value.is_null());
+    for value in object.values_mut() {
+        match value {
+            Value::Object(inner) => drop_nulls(inner),
+            Value::Array(items) => items.iter_mut().filter_map(Value::as_object_mut).for_each(drop_nulls),
+            _ => {}
+        }
+    }
+}
