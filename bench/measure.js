@@ -43,13 +43,13 @@ export function timed(vault, args) {
   return { ms, mb: Number(fs.readFileSync(usage, 'utf8')) / 1024, read };
 }
 
-/** The median time and the highest memory of `count` tries. Each is also told its number. */
+/** The median time and memory of `count` tries. Each is told its number. */
 export async function repeated(count, attempt) {
   const tries = [];
   for (let number = 0; number < count; number++) tries.push(await attempt(number));
-  const times = tries.map(({ ms }) => ms).sort((a, b) => a - b);
-  const mb = Math.max(...tries.map(({ mb = 0 }) => mb)) || undefined;
-  return { ...tries.at(-1), ms: times[count >> 1], slowest: times.at(-1), mb };
+  const sorted = (unit) => tries.map((one) => one[unit]).sort((a, b) => a - b);
+  const [times, memory] = [sorted('ms'), sorted('mb')];
+  return { ...tries.at(-1), ms: times[count >> 1], slowest: times.at(-1), mb: memory[count >> 1] };
 }
 
 const proc = (pid, file) => fs.readFileSync(`/proc/${pid}/${file}`, 'utf8');

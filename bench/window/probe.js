@@ -67,6 +67,20 @@ function install() {
       await job;
       return { ms: end - start, stall };
     },
+
+    /** The slowest move between two proposals of Review while a job runs. */
+    async browsed(command, args) {
+      let [running, slowest] = [true, 0];
+      const job = window.__TAURI_INTERNALS__.invoke(command, args).finally(() => (running = false));
+      for (let move = 0; running; move++) {
+        const { proposal } = document.querySelector('[data-proposal]').dataset;
+        const another = `[data-proposal]:not([data-proposal="${proposal}"])`;
+        slowest = Math.max(slowest, (await this.shown({ key: { key: 'jk'[move % 2] } }, another)).ms);
+        await new Promise((done) => setTimeout(done, 200));
+      }
+      await job;
+      return { ms: slowest };
+    },
   };
 }
 
@@ -74,11 +88,9 @@ function install() {
 export async function probe(window) {
   await window.driver.manage().setTimeouts({ script: 600_000 });
   await window.run(install);
-  const remote =
-    (name) =>
-    (...args) =>
-      window.run((name, args) => globalThis.probe[name](...args), name, args);
-  return { shown: remote('shown'), settled: remote('settled'), job: remote('job') };
+  const names = await window.run(() => Object.keys(globalThis.probe));
+  const call = (name, args) => window.run((name, args) => globalThis.probe[name](...args), name, args);
+  return Object.fromEntries(names.map((name) => [name, (...args) => call(name, args)]));
 }
 
 /** Runs each `[name, command, arguments]` as the window's buttons do, and notes its time and its longest stall. */

@@ -26,6 +26,9 @@ function steps(vault, page, runs, note) {
       await open('review');
       const next = () => page.settled({ key: { key: 'j' } });
       note('Next proposal', { ...(await repeated(runs, next)), limit: PAINT });
+      const ranking = await page.browsed('enrich', { request: { limit: vault.proposals } });
+      note('Next proposal, the slowest while links are ranked', ranking);
+      await page.settled();
       await run(['Approve all that are clear', 'approve_clear']);
       await open('history');
       await run(['Undo all those', 'undo']);
