@@ -5,6 +5,7 @@ use std::{
     collections::HashMap,
     fs::File,
     io::{ErrorKind, Read},
+    marker::PhantomData,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
@@ -119,6 +120,19 @@ impl Vault {
         self.memos.get()
     }
 
+    /// Runs `work`, which brings the memo `T` up to date, after any other caller's. A window asks several
+    /// questions at once, and each would otherwise read the whole vault and hold a copy of its own.
+    pub(crate) fn in_turn<T: Default + Send + Sync + 'static, R>(&self, work: impl FnOnce() -> R) -> R {
+        #[derive(Default)]
+        struct Turn<T>(Mutex<PhantomData<T>>);
+
+        let turn = self.memo::<Turn<T>>();
+        // A thread of the shared pool never waits here: the caller whose turn it is may be waiting for it.
+        let may_wait = rayon::current_thread_index().is_none();
+        let _held = may_wait.then(|| turn.0.lock().unwrap_or_else(PoisonError::into_inner));
+        work()
+    }
+
     /// Where `path`, which need not exist, is on disk. A symbolic link on the way could lead to any file of
     /// the machine, so it is refused.
     pub fn locate(&self, path: &VaultPath) -> Result<PathBuf> {
@@ -195,4 +209,30 @@ fn read_named(file: &Path, name: &str, limit_mb: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(about.len() as usize + 1);
     File::open(file).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).at(name)?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use rayon::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn callers_take_turns_and_the_pool_never_waits_for_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let vault = Vault::open(&Home::at(&folder.path().join("home")), folder.path()).unwrap();
+        let inside = AtomicUsize::new(0);
+        let work = || {
+            assert_eq!(inside.fetch_add(1, SeqCst), 0);
+            let nested: usize = (0..64).into_par_iter().map(|_| vault.in_turn::<u8, _>(|| 1)).sum();
+            assert_eq!((nested, inside.fetch_sub(1, SeqCst)), (64, 1));
+        };
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| vault.in_turn::<u8, _>(work));
+            }
+        });
+    }
 }

@@ -15,6 +15,9 @@ use crate::{
 
 type Listed<'a> = (&'a VaultPath, Stamp);
 
+#[derive(Default)]
+struct Latest(Mutex<Option<(Arc<Segment>, Arc<Segment>)>>);
+
 /// Pages are numbered through both segments.
 pub(super) struct Index {
     base: Arc<Segment>,
@@ -25,9 +28,10 @@ pub(super) struct Index {
 
 impl Index {
     pub fn of(vault: &Vault) -> Result<Self> {
-        #[derive(Default)]
-        struct Latest(Mutex<Option<(Arc<Segment>, Arc<Segment>)>>);
+        vault.in_turn::<Latest, _>(|| Self::updated(vault))
+    }
 
+    fn updated(vault: &Vault) -> Result<Self> {
         let memo = vault.memo::<Latest>();
         let latest = || memo.0.lock().unwrap_or_else(PoisonError::into_inner);
         let remembered = latest().clone();

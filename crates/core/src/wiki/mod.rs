@@ -112,15 +112,19 @@ fn resolver_of(vault: &Vault, listing: &Listing) -> Arc<Resolver> {
 /// The wiki as it is now. Each call looks at every file, and reads those that changed. While nothing changes,
 /// it returns the same `Arc`.
 pub fn load(vault: &Vault) -> Result<Arc<Wiki>> {
+    let listing = Listing::of(vault)?;
+    Ok(vault.in_turn::<Latest, _>(|| wiki_of(vault, listing)))
+}
+
+fn wiki_of(vault: &Vault, listing: Listing) -> Arc<Wiki> {
     let latest = vault.memo::<Mutex<Latest>>();
     let earlier = lock(&latest).wiki.clone();
-    let listing = Listing::of(vault)?;
     if let Some(wiki) = &earlier
         && wiki.parsed.fits(&listing)
         && wiki.left_out == listing.unreadable
         && Arc::ptr_eq(&wiki.resolver, &resolver_of(vault, &listing))
     {
-        return Ok(Arc::clone(wiki));
+        return Arc::clone(wiki);
     }
     let (parsed, resolver) = rayon::join(
         || Parsed::of(vault, &listing, earlier.as_ref().map(|wiki| &wiki.parsed)),
@@ -128,7 +132,7 @@ pub fn load(vault: &Vault) -> Result<Arc<Wiki>> {
     );
     let wiki = Arc::new(Wiki::new(resolver, parsed, listing.unreadable));
     lock(&latest).wiki = Some(Arc::clone(&wiki));
-    Ok(wiki)
+    wiki
 }
 
 impl Wiki {

@@ -37,10 +37,6 @@ type PageId = u32;
 
 type Latest = Mutex<Option<Arc<Ranker>>>;
 
-/// Held while a ranker is trained, so that callers who come meanwhile wait for it and do not train their own.
-#[derive(Default)]
-struct Training(Mutex<()>);
-
 /// More lessons than this no longer improve the ranking.
 const MOST_LESSONS: usize = 400;
 const FEWEST_LESSONS: usize = 12;
@@ -67,14 +63,13 @@ pub struct Ranker {
 impl Ranker {
     /// The ranker for `wiki`, which is remembered for as long as the vault gives that same wiki.
     pub fn of(vault: &Vault, wiki: &Arc<Wiki>) -> Arc<Self> {
-        let training = vault.memo::<Training>();
-        let _turn = training.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Self::remembered(vault, wiki).unwrap_or_else(|| {
+        let train = || {
             let ranker = Arc::new(Self::train(vault, Arc::clone(wiki)));
             *vault.memo::<Latest>().lock().unwrap_or_else(PoisonError::into_inner) =
                 Some(Arc::clone(&ranker));
             ranker
-        })
+        };
+        vault.in_turn::<Latest, _>(|| Self::remembered(vault, wiki).unwrap_or_else(train))
     }
 
     /// The ranker for `wiki`, if it has been trained already.
