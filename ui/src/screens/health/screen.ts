@@ -5,6 +5,9 @@ import type { ScreenEntry } from '$app';
 
 import { t } from './messages';
 
+/** A lint keeps every core busy, so the first screen, and the proposal after an approval, are painted before it. */
+const COUNT_DELAY_MILLIS = 1000;
+
 export default {
   id: 'health',
   order: 50,
@@ -12,6 +15,9 @@ export default {
   icon: HeartPulse,
   keys: ['g e'],
   load: () => import('./Health.svelte'),
-  count: async () => (await commands.lint({ limit: 0 })).failing,
+  async count() {
+    await new Promise((done) => setTimeout(done, COUNT_DELAY_MILLIS));
+    return (await commands.lint({ limit: 0 })).failing;
+  },
   causes: { fix: { whole: () => import('./Cause.svelte') } },
 } satisfies ScreenEntry;
