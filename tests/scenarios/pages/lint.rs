@@ -128,6 +128,21 @@ fn a_page_is_stale_from_a_later_commit_of_its_source_until_it_is_edited() {
 }
 
 #[test]
+fn deepening_a_shallow_clone_shows_what_was_stale_all_along() {
+    let vault = vault(&[("a.md", "---\nsources: [pump.rs]\n---\n"), ("pump.rs", "1")]);
+    vault.commit("Start");
+    vault.write("pump.rs", "2");
+    vault.commit("Prime the pump");
+    vault.git(&["clone", "--no-local", "--depth=1", ".", "clone"]);
+    let stale = || vault.bib(&["--vault", "clone", "lint", "--rule", "stale-page"])["total"].clone();
+    assert_eq!(stale(), 0);
+    vault.git(&["-C", "clone", "fetch", "--unshallow"]);
+    for _ in ["from git", "from the cache"] {
+        assert_eq!(stale(), 1);
+    }
+}
+
+#[test]
 fn a_folder_in_sources_stands_for_the_files_below_it() {
     let page = "---\nsources: [src/pump/, src]\n---\n";
     let vault = vault(&[("a.md", page), ("src/pump/deep/a.rs", "1"), ("src/pumps.rs", "1")]);

@@ -31,7 +31,7 @@ impl Commit {
 }
 
 /// What a commit made of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct PathVersion {
     pub commit: String,
     pub time: Millis,
@@ -44,6 +44,12 @@ impl Reader<'_> {
     /// `None` before the first commit.
     pub fn head(&self) -> Result<Option<ObjectId>> {
         Ok(self.checked(self.git.head())?.id().map(|id| id.detach()))
+    }
+
+    /// Changes whenever the history does: with `HEAD`, and when a shallow clone is deepened.
+    pub fn history_mark(&self) -> Result<String> {
+        let edges = std::fs::read(self.checked(self.git.shallow_file())?).unwrap_or_default();
+        Ok(format!("{:?} {}", self.head()?.map(|id| id.to_string()), blake3::hash(&edges)))
     }
 
     /// The commit that an id, a tag, a branch or an expression such as `HEAD~3` names.

@@ -14,7 +14,7 @@ use crate::{
     Result,
     git::{PathVersion, Repository, blob_id},
     lint::LintProblem,
-    wiki::WikiPage,
+    wiki::{WikiPage, cache},
 };
 
 pub(super) const RULE: Rule = Rule {
@@ -104,10 +104,11 @@ fn changes(
     repository: &Repository,
     cited: &[(&WikiPage, Vec<String>)],
 ) -> Result<Arc<Changes>> {
-    /// The history can be long, and a window asks again for each screenful and for each page that it shows.
-    #[derive(Default)]
+    const FILE: &str = "sources.bin";
+    /// The history can be long, and is asked about by each lint, and by a window for each page that it shows.
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
     struct Walked {
-        head: String,
+        history: String,
         pages: HashSet<String>,
         paths: HashSet<String>,
         changes: Arc<Changes>,
@@ -115,10 +116,14 @@ fn changes(
 
     let pages: HashSet<_> = cited.iter().map(|(page, _)| repository.path_of(&page.path)).collect();
     let paths: HashSet<_> = cited.iter().flat_map(|(_, sources)| sources).chain(&pages).cloned().collect();
-    let head = repository.reader().head()?.map(|id| id.to_string()).unwrap_or_default();
+    let history = repository.reader().history_mark()?;
     let memo = check.vault.memo::<Mutex<Walked>>();
     let mut walked = memo.lock().unwrap_or_else(PoisonError::into_inner);
-    if walked.head != head || !pages.is_subset(&walked.pages) || !paths.is_subset(&walked.paths) {
+    if walked.history != history {
+        let saved = cache::read(check.vault, FILE).and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        *walked = saved.unwrap_or_default();
+    }
+    if walked.history != history || !pages.is_subset(&walked.pages) || !paths.is_subset(&walked.paths) {
         let mut unseen = pages.clone();
         let (mut changes, mut commit, mut place) = (Changes::default(), String::new(), 0);
         // Whatever changed before the oldest of the pages cannot make one stale.
@@ -130,7 +135,8 @@ fn changes(
             changes.entry(path).or_insert((place, version));
             !unseen.is_empty()
         })?;
-        *walked = Walked { head, pages, paths, changes: Arc::new(changes) };
+        *walked = Walked { history, pages, paths, changes: Arc::new(changes) };
+        cache::write(check.vault, FILE, cache::encode(&*walked));
     }
     Ok(Arc::clone(&walked.changes))
 }
