@@ -10,6 +10,15 @@ use std::{
 
 use serde::Serialize;
 
+/// Runs a long parallel pass on threads of its own. On the shared ones, which take up nothing new while they have
+/// work, a quick question such as the next proposal would wait for the whole pass.
+pub(crate) fn apart<R: Send>(pass: impl FnOnce() -> R + Send) -> R {
+    match rayon::ThreadPoolBuilder::new().build() {
+        Ok(threads) => threads.install(pass),
+        Err(_) => pass(),
+    }
+}
+
 /// What a job is busy with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "snake_case")]
@@ -111,5 +120,27 @@ impl Job {
             state.1 = Some(Instant::now());
             (self.listener)(state.0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{RwLock, mpsc};
+
+    use rayon::prelude::*;
+
+    #[test]
+    fn a_question_is_answered_while_a_long_pass_keeps_all_its_threads_busy() {
+        let (gate, (tell, told)) = (RwLock::new(()), mpsc::channel());
+        std::thread::scope(|scope| {
+            let _closed = gate.write().unwrap();
+            let stay_busy = |_: rayon::BroadcastContext| {
+                tell.send(()).unwrap();
+                drop(gate.read());
+            };
+            scope.spawn(move || super::apart(|| rayon::broadcast(stay_busy)));
+            told.iter().take(rayon::current_num_threads()).for_each(drop);
+            assert_eq!((1..=100).into_par_iter().sum::<u32>(), 5050);
+        });
     }
 }

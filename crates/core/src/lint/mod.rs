@@ -19,7 +19,7 @@ pub use self::{
 };
 pub use crate::config::lint::{LintRule, LintSeverity};
 use crate::{
-    Result, Vault,
+    Result, Vault, job,
     wiki::{self, Excerpt, Wiki},
 };
 
@@ -175,7 +175,7 @@ fn run(
         let findings = found.map(|found| LintFinding::new(rule.name, severity, found)).collect();
         Ok((rule.name, severity, findings))
     };
-    chosen.map(run_rule).collect()
+    job::apart(|| chosen.map(run_rule).collect())
 }
 
 /// `findings` are all in one page.

@@ -8,7 +8,11 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::doc;
-use crate::{Job, Result, Vault, job::Step, wiki};
+use crate::{
+    Job, Result, Vault,
+    job::{Step, apart},
+    wiki,
+};
 
 /// ISO 639-1 codes of widely written languages, and the country codes that people use in their place.
 const LANGUAGES: &str = "ar bg bn ca cn cs da de el en es et eu fa fi fr gl he hi hr hu id it ja jp ko kr lt lv nb nl \
@@ -69,7 +73,7 @@ pub fn discover(vault: &Vault, job: &Job) -> Result<PairSuggestions> {
     let declared: HashSet<&VaultPath> = config.mirrors.iter().map(|pair| &pair.source).collect();
     let mut suggestions = translations(&files);
     suggestions.extend(agent_files(vault, &files));
-    suggestions.extend(near_copies(vault, &files, job));
+    suggestions.extend(apart(|| near_copies(vault, &files, job)));
     suggestions.retain(|PairSuggestion { source, mirror, evidence }| {
         let upstream = std::iter::successors(Some(source), |file| sources.get(*file)).take(sources.len() + 1);
         // Two mirrors of one source resemble each other, and need no pair of their own.

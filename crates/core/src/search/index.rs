@@ -6,7 +6,7 @@ use bib_text::VaultPath;
 
 use super::segment::{Document, Presence, Segment};
 use crate::{
-    Result, Vault,
+    Result, Vault, job,
     wiki::{
         cache::WORTH_SAVING,
         listing::{Listing, Stamp},
@@ -43,7 +43,7 @@ impl Index {
         let (mut current, changed) = compare(&base, &pages);
         let cost = |pages: &[Listed]| pages.iter().map(|(_, stamp)| stamp.cost()).sum::<u64>();
         if cost(&changed) >= WORTH_SAVING.max(cost(&pages) / 50) {
-            (base, recent) = (Arc::new(Segment::build(vault, &pages)), Arc::default());
+            (base, recent) = (Arc::new(job::apart(|| Segment::build(vault, &pages))), Arc::default());
             base.save(vault);
             current = vec![true; pages.len()];
         } else if recent.documents.len() != changed.len() || !compare(&recent, &changed).1.is_empty() {

@@ -25,7 +25,7 @@ use self::{
     listing::{Listing, Stamp},
     parsed::Parsed,
 };
-use crate::{Result, Vault};
+use crate::{Result, Vault, job};
 
 #[derive(Clone, Debug, thiserror::Error, serde::Serialize, specta::Type)]
 #[serde(tag = "code", rename_all = "snake_case")]
@@ -126,11 +126,13 @@ fn wiki_of(vault: &Vault, listing: Listing) -> Arc<Wiki> {
     {
         return Arc::clone(wiki);
     }
-    let (parsed, resolver) = rayon::join(
-        || Parsed::of(vault, &listing, earlier.as_ref().map(|wiki| &wiki.parsed)),
-        || resolver_of(vault, &listing),
-    );
-    let wiki = Arc::new(Wiki::new(resolver, parsed, listing.unreadable));
+    let wiki = job::apart(|| {
+        let (parsed, resolver) = rayon::join(
+            || Parsed::of(vault, &listing, earlier.as_ref().map(|wiki| &wiki.parsed)),
+            || resolver_of(vault, &listing),
+        );
+        Arc::new(Wiki::new(resolver, parsed, listing.unreadable))
+    });
     lock(&latest).wiki = Some(Arc::clone(&wiki));
     wiki
 }

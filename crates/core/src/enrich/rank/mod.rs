@@ -28,7 +28,7 @@ use self::{
 };
 pub use self::{evidence::LinkEvidence, learn::FixedWeights, reasons::LinkReason};
 use crate::{
-    Result, Vault,
+    Result, Vault, job,
     wiki::{self, Wiki},
 };
 
@@ -64,7 +64,7 @@ impl Ranker {
     /// The ranker for `wiki`, which is remembered for as long as the vault gives that same wiki.
     pub fn of(vault: &Vault, wiki: &Arc<Wiki>) -> Arc<Self> {
         let train = || {
-            let ranker = Arc::new(Self::train(vault, Arc::clone(wiki)));
+            let ranker = Arc::new(job::apart(|| Self::train(vault, Arc::clone(wiki))));
             *vault.memo::<Latest>().lock().unwrap_or_else(PoisonError::into_inner) =
                 Some(Arc::clone(&ranker));
             ranker
@@ -124,7 +124,7 @@ impl Ranker {
             });
             explained.filter(|ranked| !ranked.reasons.is_empty()).take(top).collect()
         };
-        pages.par_iter().map_init(|| Surveyor::new(&self.corpus), rank).collect()
+        job::apart(|| pages.par_iter().map_init(|| Surveyor::new(&self.corpus), rank).collect())
     }
 
     /// The pages that should link to `target` and do not, among those that are `wanted`, best first.

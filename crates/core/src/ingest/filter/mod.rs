@@ -23,6 +23,7 @@ use crate::{
     config::ingest::{IngestRules, SkipRule},
     db::texts,
     git::{Commit, Reader, Repository},
+    job::apart,
 };
 
 /// The most bytes of one commit that are read. What is larger goes to triage on what was read by then.
@@ -61,7 +62,7 @@ pub fn judge_all(
         let commits = commits.iter().take_while(|_| !job.is_cancelled()).inspect(|_| job.advance(1));
         commits.map(|commit| judge(&reader, commit, files::of(&reader, commit, roles)?, roles)).collect()
     });
-    Ok(stretches.collect::<Result<Vec<Vec<Judged>>>>()?.into_iter().flatten().collect())
+    Ok(apart(|| stretches.collect::<Result<Vec<Vec<Judged>>>>())?.into_iter().flatten().collect())
 }
 
 pub fn judge(reader: &Reader, commit: &Commit, files: Vec<ChangedFile>, roles: Roles) -> Result<Judged> {

@@ -29,7 +29,7 @@ use crate::{
     cause::{Cause, ProposalKind},
     db::Json,
     git::Reader,
-    job::Step,
+    job::{Step, apart},
     model::{Answer, Ask, Gate, ModelError, Purpose, schema_within, secrets},
     review::{self, Author, Change, Desk, Draft, ProposalId, ProposalState, Submitted},
     wiki::{self, Wiki},
@@ -113,7 +113,7 @@ impl<'a> Library<'a> {
                 Clue::found(&page.path, &page.page, &page.text(vault).unwrap_or_default(), source, &sought),
             )
         });
-        Coverage::new(found.collect::<Vec<_>>())
+        Coverage::new(apart(|| found.collect::<Vec<_>>()))
     }
 
     /// The question about one group. A new page that still waits in Review is shown like any other, so that a
