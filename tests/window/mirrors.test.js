@@ -128,7 +128,7 @@ test('a model writes the open changes, and what it passes over is settled with o
   await window.see('could write 2 open changes, for about $');
   await window.screenshot('mirrors-open', { width: 1400, height: 860 });
   await window.click('Ask the model');
-  await window.find('h2', 'Follows 2 changes of guide.md. Translated the tank.');
+  await window.find('h2', 'Follows 2 changes of guide.md, with 1 still open. Translated the tank.');
 
   await window.click('Doesn’t apply here', '[aria-label="Edit 1 of 2"] button');
   await window.see('Apply 1 edit');

@@ -32,15 +32,21 @@ export function useActions(title: () => string, actions: () => Action[]) {
   });
 }
 
-/** The actions on offer now, with groups of one title merged. */
+/** The actions on offer now, with groups of one title merged. Each has only the keys that would reach it. */
 export function offered(): { title: string; actions: Action[] }[] {
-  const titles = groups.map((group) => group.title());
-  return titles
-    .filter((title, index) => titles.indexOf(title) === index)
-    .map((title) => ({
-      title,
-      actions: groups.filter((group) => group.title() === title).flatMap((group) => group.actions()),
-    }));
+  const merged: { title: string; actions: Action[] }[] = [];
+  const taken: string[] = [];
+  for (const group of groups) {
+    const actions = group.actions().map((action) => {
+      const keys = action.keys?.filter((keys) => !taken.includes(keys));
+      if (action.enabled !== false) taken.push(...(keys ?? []));
+      return { ...action, keys };
+    });
+    const same = merged.find(({ title }) => title === group.title());
+    if (same) same.actions.push(...actions);
+    else merged.push({ title: group.title(), actions });
+  }
+  return merged;
 }
 
 const SEQUENCE_MILLIS = 1500;
@@ -50,7 +56,7 @@ let begun = { keys: '', at: 0 };
 function isTaken(target: Element, pressed: string): boolean {
   if (target.closest('[role=dialog], [role=alertdialog]')) return true;
   if (target.matches('textarea, select, input:not([type=checkbox], [type=radio])')) {
-    return !/^mod\+(k|o|,|enter)$/.test(pressed);
+    return !/^mod\+(k|o|p|r|,|enter)$/.test(pressed);
   }
   if (target.matches('[type=radio]') && pressed.startsWith('arrow')) return true;
   return target.matches('button, a, input, summary') && (pressed === 'enter' || pressed === 'space');

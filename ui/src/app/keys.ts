@@ -25,7 +25,6 @@ export function caps(keys: string, mac = isMac): string[] {
     shift: '⇧',
     enter: '↵',
     escape: 'Esc',
-    space: '␣',
     arrowup: '↑',
     arrowdown: '↓',
     arrowleft: '←',

@@ -63,6 +63,6 @@ export const undoLatest = task(async () => {
   const { runs } = await commands.historyList({});
   const run = runs.find((run) => run.kind !== 'undo' && run.undone < run.operations);
   if (!run) return toast(t.nothing, { tone: 'neutral' });
-  const body = `${run.summary} (${run.pages.join(', ')}${run.files > run.pages.length ? '…' : ''})`;
+  const body = `${words.summary(run.summary, run.proposal_kind)} (${run.pages.join(', ')}${run.files > run.pages.length ? '…' : ''})`;
   if (await confirm({ title: t.ask, body, action: words.undo })) await undo({ id: run.id });
 });

@@ -1,6 +1,8 @@
 import type { ProposalKind, Step } from '$api';
 
+import { count, number } from './format';
 import { messages } from './messages';
+import { inSpanish } from './summaries';
 
 /** Words that many screens share. */
 export const words = messages(
@@ -15,6 +17,13 @@ export const words = messages(
     failed: 'This could not be shown',
     chooseWiki: 'Choose the folder that holds the wiki',
     openInEditor: 'Open in your editor',
+    review: 'Review',
+    reviewProposals: (proposals: number) => `Review ${count(proposals, 'proposal', 'proposals')}`,
+    waitInReview: (proposals: number) => `${count(proposals, 'proposal waits', 'proposals wait')} in Review.`,
+    showMore: (left: number) => `Show more (${number(left)} left)`,
+    sample: 'Sample data',
+    /** A proposal's reason, or an operation's summary. */
+    summary: ((summary) => summary) as typeof inSpanish,
     kind: {
       edit: 'Edit',
       links: 'Links',
@@ -48,6 +57,12 @@ export const words = messages(
     failed: 'No se ha podido mostrar',
     chooseWiki: 'Elige la carpeta que contiene la wiki',
     openInEditor: 'Abrir en tu editor',
+    review: 'Revisar',
+    reviewProposals: (proposals) => `Revisar ${count(proposals, 'propuesta', 'propuestas')}`,
+    waitInReview: (proposals) => `${count(proposals, 'propuesta espera', 'propuestas esperan')} en Revisión.`,
+    showMore: (left) => `Ver más (quedan ${number(left)})`,
+    sample: 'Datos de ejemplo',
+    summary: inSpanish,
     kind: {
       edit: 'Edición',
       links: 'Enlaces',
@@ -62,10 +77,10 @@ export const words = messages(
       linking: 'Eligiendo enlaces',
       syncing: 'Sincronizando espejos',
       filtering: 'Filtrando commits',
-      triaging: 'Clasificando commits',
+      triaging: 'Triaje de commits',
       writing: 'Redactando propuestas',
       reconciling: 'Conciliando',
-      linting: 'Revisando páginas',
+      linting: 'Comprobando páginas',
       importing: 'Importando',
       applying: 'Aplicando',
     },

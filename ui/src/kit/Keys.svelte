@@ -1,11 +1,14 @@
 <script lang="ts">
+  import { messages } from '$app';
+
   import { caps } from '../app/keys';
 
   let { keys }: { keys: string } = $props();
+  const t = messages({ space: 'Space' }, { space: 'Espacio' });
 </script>
 
 <span>
-  {#each caps(keys) as cap, index (index)}<kbd>{cap}</kbd>{/each}
+  {#each caps(keys) as cap, index (index)}<kbd>{cap === 'Space' ? t.space : cap}</kbd>{/each}
 </span>
 
 <style>

@@ -1,12 +1,10 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import Search from '@lucide/svelte/icons/search';
-  import { Command } from 'bits-ui';
 
   import { commands } from '$api';
   import { errorText, messages, query } from '$app';
 
-  import Dialog from './Dialog.svelte';
+  import Chooser from './Chooser.svelte';
 
   interface Props {
     title: string;
@@ -29,7 +27,6 @@
   // Words that the person did not type are a guess, so a page need not have them all.
   const found = query(() => commands.search({ query: typed, any_word: typed === start }), ['files']);
   const hits = $derived(found.value?.hits.filter(({ page }) => page !== except) ?? []);
-  let chosen = $derived(hits[0]?.page ?? '');
 
   // Enter can come before the answer to the last letter, and then means the best hit of that answer.
   let entered = $state(false);
@@ -46,67 +43,20 @@
   });
 </script>
 
-<Dialog {title} width={580} bare {onclose}>
-  <Command.Root
-    class="page-picker"
-    label={title}
-    shouldFilter={false}
-    vimBindings={false}
-    loop
-    bind:value={chosen}
-  >
-    <div class="search row muted">
-      <Search />
-      <Command.Input data-autofocus placeholder={t.searchHint} bind:value={typed} onkeydown={awaitAnswer} />
-    </div>
-    <Command.List aria-label={title} tabindex={0}>
-      <Command.Viewport>
-        {#each hits as { page, title: name } (page)}
-          <Command.Item class="row" value={page} onSelect={() => onchoose(page)}>
-            <span class="clip">{name}</span>
-            <span class="grow muted small clip">{page}</span>
-            {#if ticked.includes(page)}<Check />{/if}
-          </Command.Item>
-        {/each}
-      </Command.Viewport>
-    </Command.List>
-    {#if hits.length === 0 && !found.stale}
-      <p class="muted">{found.error ? errorText(found.error) : t.noHit}</p>
-    {/if}
-  </Command.Root>
-</Dialog>
-
-<style>
-  .search {
-    padding: 0 16px;
-    border-bottom: 1px solid var(--line);
-  }
-
-  .search :global(input[data-command-input]) {
-    flex: 1;
-    height: 48px;
-    border: 0;
-    outline: 0;
-    color: var(--text);
-  }
-
-  :global(.page-picker [data-command-list]) {
-    max-height: min(384px, 60vh);
-    padding: 6px;
-    overflow: auto;
-  }
-
-  :global(.page-picker [data-command-item]) {
-    padding: 7px 10px;
-    border-radius: var(--radius);
-    cursor: default;
-  }
-
-  :global(.page-picker [data-selected]) {
-    background: var(--accent-soft);
-  }
-
-  p {
-    padding: 8px 16px 20px;
-  }
-</style>
+<Chooser
+  {title}
+  placeholder={t.searchHint}
+  bind:typed
+  items={hits}
+  key={({ page }) => page}
+  nothing={found.stale ? '' : found.error ? errorText(found.error) : t.noHit}
+  onchoose={({ page }) => onchoose(page)}
+  onkeydown={awaitAnswer}
+  {onclose}
+>
+  {#snippet row({ page, title })}
+    <span class="clip">{title}</span>
+    <span class="grow muted small clip">{page}</span>
+    {#if ticked.includes(page)}<Check />{/if}
+  {/snippet}
+</Chooser>

@@ -6,7 +6,7 @@
   import { t } from './messages';
 
   let { onclose }: { onclose: () => void } = $props();
-  const groups = offered().filter((group) => group.actions.some((action) => action.keys));
+  const groups = offered().filter((group) => group.actions.some((action) => action.keys?.length));
 </script>
 
 <Dialog title={t.keys} width={900} {onclose}>

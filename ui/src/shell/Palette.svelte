@@ -1,10 +1,8 @@
 <script lang="ts">
-  import Search from '@lucide/svelte/icons/search';
-  import { Command } from 'bits-ui';
   import { tick } from 'svelte';
 
   import { type Action, attempt } from '$app';
-  import { Dialog, Keys } from '$kit';
+  import { Chooser, Keys } from '$kit';
 
   import { offered } from '../app/actions.svelte';
   import { t } from './messages';
@@ -35,70 +33,29 @@
   }
 </script>
 
-<Dialog title={t.palette} width={580} bare {onclose}>
-  <Command.Root class="palette" label={t.palette} shouldFilter={false} vimBindings={false} loop>
-    <div class="search row muted">
-      <Search />
-      <Command.Input data-autofocus placeholder={t.paletteHint} bind:value={typed} />
-    </div>
-    <Command.List aria-label={t.palette} tabindex={0}>
-      <Command.Viewport>
-        {#each matches as { title, action, id } (id)}
-          <Command.Item class="row" value={id} onSelect={() => run(action)}>
-            <span class="icon row muted">
-              {#if action.icon}<action.icon />{/if}
-            </span>
-            <span class="clip">{action.label}</span>
-            <span class="grow muted small clip">{title}</span>
-            {#if action.keys?.[0]}<Keys keys={action.keys[0]} />{/if}
-          </Command.Item>
-        {/each}
-      </Command.Viewport>
-    </Command.List>
-    {#if matches.length === 0}<p class="muted">{t.noCommand}</p>{/if}
-  </Command.Root>
-</Dialog>
+<Chooser
+  title={t.palette}
+  placeholder={t.paletteHint}
+  bind:typed
+  items={matches}
+  key={({ id }) => id}
+  nothing={t.noCommand}
+  onchoose={({ action }) => run(action)}
+  {onclose}
+>
+  {#snippet row({ title, action })}
+    <span class="icon row muted">
+      {#if action.icon}<action.icon />{/if}
+    </span>
+    <span class="clip">{action.label}</span>
+    <span class="grow muted small clip">{title}</span>
+    {#if action.keys?.[0]}<Keys keys={action.keys[0]} />{/if}
+  {/snippet}
+</Chooser>
 
 <style>
-  .search {
-    padding: 0 16px;
-    border-bottom: 1px solid var(--line);
-  }
-
-  .search :global(input[data-command-input]) {
-    flex: 1;
-    height: 48px;
-    padding: 0 2px;
-    border: 0;
-    outline: 0;
-    color: var(--text);
-    font-size: 15px;
-  }
-
-  :global(.palette [data-command-list]) {
-    max-height: min(384px, 60vh);
-    padding: 6px;
-    overflow: auto;
-    scroll-padding: 6px;
-  }
-
-  :global(.palette [data-command-item]) {
-    height: 34px;
-    padding: 0 10px;
-    border-radius: var(--radius);
-    cursor: default;
-  }
-
-  :global(.palette [data-selected]) {
-    background: var(--accent-soft);
-  }
-
   .icon {
     flex: none;
     width: 17px;
-  }
-
-  p {
-    padding: 8px 16px 20px;
   }
 </style>

@@ -55,7 +55,7 @@
     <Button onclick={onclose}>{words.close}</Button>
     {#if report.waiting}
       <Button variant="primary" data-autofocus onclick={() => leaveFor('review')}>
-        {t.reviewWaiting(report.waiting)}
+        {words.reviewProposals(report.waiting)}
       </Button>
     {/if}
   {/snippet}

@@ -12,7 +12,7 @@
   const round = task(async () => (report = await commands.runAll({})));
   useActions(
     () => t.general,
-    () => [{ label: t.runAll, keys: ['shift+r'], icon: Play, enabled: !round.busy, run: round.run }],
+    () => [{ label: t.runAll, keys: ['mod+r'], icon: Play, enabled: !round.busy, run: round.run }],
   );
 </script>
 

@@ -6,7 +6,7 @@
   import Zap from '@lucide/svelte/icons/zap';
 
   import { commands } from '$api';
-  import { attempt, format, go, query, vault } from '$app';
+  import { attempt, format, go, query, vault, words } from '$app';
   import { Badge, Keys } from '$kit';
 
   import logo from '../../../icons/icon.svg';
@@ -34,7 +34,7 @@
   </button>
   {#if status.value?.sample || status.value?.live}
     <div class="marks row wrap">
-      {#if status.value.sample}<Badge tone="accent" icon={FlaskConical}>{t.sample}</Badge>{/if}
+      {#if status.value.sample}<Badge tone="accent" icon={FlaskConical}>{words.sample}</Badge>{/if}
       {#if status.value.live}
         <button type="button" title={t.liveMeaning} onclick={() => go('links')}>
           <Badge tone="warn" icon={Zap}>{t.live}</Badge>

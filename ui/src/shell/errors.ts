@@ -10,7 +10,7 @@ export default {
     preferences_failed: ({ cause }) =>
       `No se han podido guardar las preferencias: ${cause}. Comprueba los permisos de la carpeta de ajustes.`,
     fault: ({ cause }) =>
-      `Bibliotecario ha fallado: ${cause}. Avísanos, por favor; el Historial muestra lo que se escribió.`,
+      `Bibliotecario ha fallado: ${cause}. Informa del fallo, por favor; el Historial muestra lo que se escribió.`,
     not_a_folder: ({ path }) => `${path} no es una carpeta. Elige la carpeta que contiene la wiki.`,
     bad_path: ({ path }) =>
       `«${path}» no es una ruta de la wiki. Escríbela desde la raíz, como docs/pagina.md.`,

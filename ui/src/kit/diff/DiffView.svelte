@@ -82,6 +82,5 @@
 
   b {
     color: var(--text);
-    font-weight: 500;
   }
 </style>

@@ -97,6 +97,5 @@
 
   b {
     margin-right: 4px;
-    font-weight: 500;
   }
 </style>

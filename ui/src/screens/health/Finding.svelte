@@ -6,7 +6,7 @@
 
   import { commands, type LintFinding, type LintRuleInfo } from '$api';
   import { go, useActions, words } from '$app';
-  import { Badge, Button, FileCard, Marked, Notice, PageLink } from '$kit';
+  import { Badge, Button, FileCard, Marked, Notice, PageLink, Pane } from '$kit';
 
   import Choices from './Choices.svelte';
   import { describe } from './describe';
@@ -34,72 +34,62 @@
   );
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section class="scroll" aria-label={t.finding} tabindex="0">
-  <div class="content stack">
-    <header class="stack">
-      <h2>{describe.finding(finding)}</h2>
-      <div class="row wrap muted small">
-        <Badge {...severityLooks[finding.severity]}>{t.severity[finding.severity]}</Badge>
-        {#if finding.known}<Badge>{t.known}</Badge>{/if}
-        <span class="grow">{finding.rule} · {t.line(line)}</span>
-        {#if wantsLinks}<Button small icon={Link2} keys="l" onclick={findLinks}>{t.findLinks}</Button>{/if}
-        {#if isRead}<Button small icon={BookOpen} keys="enter" onclick={read}>{t.read}</Button>{/if}
+<Pane label={t.finding}>
+  <header class="stack">
+    <h2>{describe.finding(finding)}</h2>
+    <div class="row wrap muted small">
+      <Badge {...severityLooks[finding.severity]}>{t.severity[finding.severity]}</Badge>
+      {#if finding.known}<Badge>{t.known}</Badge>{/if}
+      <span class="grow">{finding.rule} · {t.line(line)}</span>
+      {#if wantsLinks}<Button small icon={Link2} keys="l" onclick={findLinks}>{t.findLinks}</Button>{/if}
+      {#if isRead}<Button small icon={BookOpen} keys="enter" onclick={read}>{t.read}</Button>{/if}
+    </div>
+  </header>
+
+  {#if proposal !== null}
+    <Notice tone="good">
+      {t.fixWaits}
+      {#snippet action()}<Button small keys="r" onclick={review}>{words.review}</Button>{/snippet}
+    </Notice>
+  {/if}
+
+  <FileCard path={page}>
+    {#each finding.around as excerpt (excerpt.line)}
+      <div class={['line mono', { own: excerpt.line === line && finding.context }]}>
+        <span class="muted">{excerpt.line}</span>
+        <span><Marked {excerpt} /></span>
       </div>
-    </header>
+    {/each}
+  </FileCard>
 
-    {#if proposal !== null}
-      <Notice tone="good">
-        {t.fixWaits}
-        {#snippet action()}<Button small keys="r" onclick={review}>{t.review}</Button>{/snippet}
-      </Notice>
-    {/if}
+  <Choices {finding} />
 
-    <FileCard path={page}>
-      {#each finding.around as excerpt (excerpt.line)}
-        <div class={['line mono', { own: excerpt.line === line && finding.context }]}>
-          <span class="muted">{excerpt.line}</span>
-          <span><Marked {excerpt} /></span>
-        </div>
-      {/each}
-    </FileCard>
+  {#if problem.kind === 'duplicate_title'}
+    <div>
+      <h3>{t.sameTitle}</h3>
+      {#each problem.others as other (other)}<div><PageLink page={other} /></div>{/each}
+      {#if problem.count > problem.others.length}
+        <p class="muted">{t.andMore(problem.count - problem.others.length)}</p>
+      {/if}
+    </div>
+  {:else if problem.kind === 'source_changed' && problem.others.length > 0}
+    <div>
+      <h3>{t.otherSources}</h3>
+      {#each problem.others.slice(0, 20) as other (other)}<p class="mono">{other}</p>{/each}
+      {#if problem.others.length > 20}<p class="muted">{t.andMore(problem.others.length - 20)}</p>{/if}
+    </div>
+  {/if}
 
-    <Choices {finding} />
-
-    {#if problem.kind === 'duplicate_title'}
-      <div>
-        <h3>{t.sameTitle}</h3>
-        {#each problem.others as other (other)}<div><PageLink page={other} /></div>{/each}
-        {#if problem.count > problem.others.length}
-          <p class="muted">{t.andMore(problem.count - problem.others.length)}</p>
-        {/if}
-      </div>
-    {:else if problem.kind === 'source_changed' && problem.others.length > 0}
-      <div>
-        <h3>{t.otherSources}</h3>
-        {#each problem.others.slice(0, 20) as other (other)}<p class="mono">{other}</p>{/each}
-        {#if problem.others.length > 20}<p class="muted">{t.andMore(problem.others.length - 20)}</p>{/if}
-      </div>
-    {/if}
-
-    {#if info}<div class="about"><Explanation {info} /></div>{/if}
-  </div>
-</section>
+  {#if info}<div class="about"><Explanation {info} /></div>{/if}
+</Pane>
 
 <style>
-  section {
-    outline-offset: -2px;
-  }
-
-  .content {
-    gap: 14px;
-    max-width: 980px;
-    padding: 14px 16px 24px;
-    overflow-wrap: anywhere;
-  }
-
   header {
     gap: 6px;
+  }
+
+  p {
+    overflow-wrap: anywhere;
   }
 
   .line {
@@ -108,6 +98,7 @@
     gap: 12px;
     padding: 1px 12px 1px 0;
     white-space: pre-wrap;
+    overflow-wrap: anywhere;
   }
 
   .line > .muted {

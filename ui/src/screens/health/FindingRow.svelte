@@ -23,9 +23,3 @@
   {/if}
 </div>
 <div class="muted small clip" title={page}>{subject ? format.fileName(page) : page}:{line}</div>
-
-<style>
-  b {
-    font-weight: 500;
-  }
-</style>

@@ -5,10 +5,9 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
   import Wrench from '@lucide/svelte/icons/wrench';
-  import X from '@lucide/svelte/icons/x';
 
   import { commands, type LintRule } from '$api';
-  import { confirm, format, query, route, task, toast, toastUndoable, undo, useActions } from '$app';
+  import { confirm, query, route, task, toast, toastUndoable, undo, useActions } from '$app';
   import {
     Button,
     EmptyState,
@@ -16,6 +15,7 @@
     List,
     Loaded,
     Loading,
+    OnlyPage,
     Screen,
     SearchField,
     Split,
@@ -116,11 +116,7 @@
 
 <Screen title={t.title} fill>
   {#snippet tools()}
-    {#if page}
-      <Button icon={X} onclick={() => (page = undefined)}>
-        <span class="only clip">{t.onlyPage(format.fileName(page))}</span>
-      </Button>
-    {/if}
+    <OnlyPage bind:page />
     {#if sum('known') > 0}
       <Switch
         label={t.showKnown(sum('known'))}
@@ -197,9 +193,3 @@
     rules={rules.value}
     onclose={() => (editingRules = false)}
   />{/if}
-
-<style>
-  .only {
-    max-width: clamp(90px, 10vw, 260px);
-  }
-</style>

@@ -10,14 +10,14 @@ export default {
       `Line ${line} of bibliotecario.baseline is not an entry, as after a merge conflict. Correct it, or save the baseline again.`,
   },
   es: {
-    no_such_finding: () => 'Ese aviso ya no existe: la página ha cambiado.',
+    no_such_finding: () => 'Ese hallazgo ya no existe: la página ha cambiado.',
     fix_needs_choice: ({ page }) => `No hay un arreglo seguro. Elige qué se quería decir, o edita ${page}.`,
     bad_fix_choice: ({ choice, page }) =>
       `«${choice}» no se puede escribir ahí con seguridad. Elige otra opción, o edita ${page}.`,
     bad_baseline: ({ line }) =>
       `La línea ${line} de bibliotecario.baseline no es una entrada, como tras un conflicto de fusión. Corrígela, o guarda de nuevo la línea base.`,
     baseline_too_large: ({ findings, limit_mb }) =>
-      `Una línea base de ${findings} avisos superaría el límite de ${limit_mb} MB. Desactiva la regla más ruidosa.`,
+      `Una línea base de ${findings} hallazgos superaría el límite de ${limit_mb} MB. Desactiva la regla más ruidosa.`,
     nothing_to_lint: ({ path }) =>
       `${path} no es una página ni una carpeta de la wiki. Puede que se haya movido.`,
   },

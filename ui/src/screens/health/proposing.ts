@@ -1,5 +1,5 @@
 import { commands, type LintFixRequest } from '$api';
-import { go, task, toast } from '$app';
+import { go, task, toast, words } from '$app';
 
 import { t } from './messages';
 
@@ -8,12 +8,12 @@ export const proposing = task(async (request: LintFixRequest) => {
   const { proposals } = await commands.lintFix(request);
   const waiting = proposals.flatMap(({ proposal_id }) => proposal_id ?? []);
   const rejected = proposals.filter(({ standing }) => standing === 'rejected_before').length;
-  const text = [waiting.length && t.waiting(waiting.length), rejected && t.rejectedBefore(rejected)];
+  const text = [waiting.length && words.waitInReview(waiting.length), rejected && t.rejectedBefore(rejected)];
   const params = waiting.length ? { proposal: waiting[0] } : { state: 'rejected' };
   toast(text.filter(Boolean).join(' ') || t.nothingProposed, {
     tone: waiting.length ? 'good' : 'warn',
     action: proposals.length
-      ? { label: t.review, run: () => go('review', { kind: 'fix', ...params }) }
+      ? { label: words.review, run: () => go('review', { kind: 'fix', ...params }) }
       : undefined,
   });
 });

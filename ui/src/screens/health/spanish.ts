@@ -31,7 +31,7 @@ export const rules: Record<LintRule, Explained> = {
   'unreadable-page': {
     what: 'Una página o carpeta que no se lee: no es UTF-8, es demasiado grande, es un enlace simbólico, tiene un nombre extraño o faltan permisos.',
     why: 'No aparece en búsquedas ni sugerencias, y sus enlaces no se comprueban.',
-    remedy: 'Haz lo que indica el aviso, o añade la ruta a `exclude` en bibliotecario.toml.',
+    remedy: 'Haz lo que indica el hallazgo, o añade la ruta a `exclude` en bibliotecario.toml.',
   },
   'page-type': {
     what: 'Una página sin `type`, o con uno que no está en `lint.types` de bibliotecario.toml. Sin esa lista no se comprueba nada.',
@@ -49,7 +49,7 @@ export const rules: Record<LintRule, Explained> = {
     what: 'Una página que cita en `sources` un archivo o una carpeta que un commit posterior cambió o borró. La wiki debe estar en un repositorio git.',
     why: 'La página puede describir algo que ya no es así.',
     remedy:
-      'Lee el commit y pon la página al día. Cualquier edición, como una nueva fecha en `updated`, resuelve el aviso.',
+      'Lee el commit y pon la página al día. Cualquier edición, como una nueva fecha en `updated`, resuelve el hallazgo.',
   },
   'duplicate-title': {
     what: 'Páginas con el mismo `title` o, si no lo tienen, el mismo `# encabezado` inicial. No cuentan los espejos ni las páginas archivadas.',

@@ -4,12 +4,11 @@
   import HistoryIcon from '@lucide/svelte/icons/history';
   import Terminal from '@lucide/svelte/icons/terminal';
   import Undo2 from '@lucide/svelte/icons/undo-2';
-  import X from '@lucide/svelte/icons/x';
   import Zap from '@lucide/svelte/icons/zap';
 
   import { commands } from '$api';
   import { format, go, query, route } from '$app';
-  import { Button, EmptyState, List, Loaded, Screen, Split } from '$kit';
+  import { Button, EmptyState, List, Loaded, OnlyPage, Screen, Split } from '$kit';
 
   import { headline, undoneMark } from './describe';
   import { t } from './messages';
@@ -31,9 +30,7 @@
 
 <Screen title={t.title} fill>
   {#snippet tools()}
-    {#if page}<Button icon={X} onclick={() => (page = undefined)}>
-        {t.onlyPage(format.fileName(page))}
-      </Button>{/if}
+    <OnlyPage bind:page />
   {/snippet}
 
   <Loaded query={history}>
@@ -74,10 +71,6 @@
 </Screen>
 
 <style>
-  b {
-    font-weight: 500;
-  }
-
   .about {
     margin: 1px 0 0 23px;
     white-space: nowrap;

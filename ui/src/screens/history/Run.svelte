@@ -5,7 +5,7 @@
 
   import { commands } from '$api';
   import { format, query, task, undo, useActions, words } from '$app';
-  import { Badge, Button, DiffView, FileCard, Loaded } from '$kit';
+  import { Badge, Button, DiffView, FileCard, Loaded, Pane } from '$kit';
 
   import { headline, undoneMark } from './describe';
   import { t } from './messages';
@@ -30,80 +30,62 @@
 <Loaded query={detail}>
   {#snippet children({ run, files, more })}
     {#key `${run.id} ${files[0]?.operation}`}
-      <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-      <section class="scroll" aria-label={t.run} tabindex="0">
-        <div class="content stack">
-          <header class="row">
-            <div class="grow">
-              <h2>{headline(run)}</h2>
-              <p class="muted small">
-                {t.kind[run.kind]} #{run.id} · {format.dateTime(run.time)}
-                {#if run.proposal_kind && run.operations === 1}· {words.kind[run.proposal_kind]}{/if}
-              </p>
-            </div>
-            {#if run.undone}<Badge icon={Undo2}>{undoneMark(run)}</Badge>{/if}
-            {#if left > 0}
-              <Button icon={Undo2} keys="u" busy={undoing.busy} onclick={undoRun}>
-                {left > 1 ? t.undoAll(left) : words.undo}
-              </Button>
-            {/if}
-          </header>
-
-          {#each files as file (`${file.operation} ${file.path}`)}
-            <FileCard path={file.path} exists={!file.deleted}>
-              {#snippet tools()}
-                {#if file.created}<Badge tone="good">{t.created}</Badge>{/if}
-                {#if file.deleted}<Badge tone="bad">{t.deleted}</Badge>{/if}
-                {#if run.operations > 1 && file.undone}
-                  <Badge>{t.undone}</Badge>
-                {:else if run.operations > 1}
-                  <Button
-                    small
-                    variant="ghost"
-                    onclick={() => undoing.run({ id: file.operation, alone: true })}
-                  >
-                    {t.undoOne}
-                  </Button>
-                {/if}
-              {/snippet}
-              <DiffView blocks={file.blocks} />
-            </FileCard>
-          {/each}
-
-          {#if files.length < run.files}
-            <div class="row muted">
-              <span class="grow">{t.range(offset + 1, offset + files.length, run.files)}</span>
-              <Button
-                icon={ChevronLeft}
-                label={t.earlierFiles}
-                disabled={offset === 0}
-                onclick={() => (trail = { id, offsets: trail.offsets.slice(0, -1) })}
-              />
-              <Button
-                icon={ChevronRight}
-                label={t.laterFiles}
-                disabled={more === null}
-                onclick={() => (trail = { id, offsets: [...trail.offsets, more ?? 0] })}
-              />
-            </div>
+      <Pane label={t.run}>
+        <header class="row">
+          <div class="grow">
+            <h2>{headline(run)}</h2>
+            <p class="muted small">
+              {t.kind[run.kind]} #{run.id} · {format.dateTime(run.time)}
+              {#if run.proposal_kind && run.operations === 1}· {words.kind[run.proposal_kind]}{/if}
+            </p>
+          </div>
+          {#if run.undone}<Badge icon={Undo2}>{undoneMark(run)}</Badge>{/if}
+          {#if left > 0}
+            <Button icon={Undo2} keys="u" busy={undoing.busy} onclick={undoRun}>
+              {left > 1 ? t.undoAll(left) : words.undo}
+            </Button>
           {/if}
-        </div>
-      </section>
+        </header>
+
+        {#each files as file (`${file.operation} ${file.path}`)}
+          <FileCard path={file.path} exists={!file.deleted}>
+            {#snippet tools()}
+              {#if file.created}<Badge tone="good">{t.created}</Badge>{/if}
+              {#if file.deleted}<Badge tone="bad">{t.deleted}</Badge>{/if}
+              {#if run.operations > 1 && file.undone}
+                <Badge>{t.undone}</Badge>
+              {:else if run.operations > 1}
+                <Button
+                  small
+                  variant="ghost"
+                  onclick={() => undoing.run({ id: file.operation, alone: true })}
+                >
+                  {t.undoOne}
+                </Button>
+              {/if}
+            {/snippet}
+            <DiffView blocks={file.blocks} />
+          </FileCard>
+        {/each}
+
+        {#if files.length < run.files}
+          <div class="row muted">
+            <span class="grow">{t.range(offset + 1, offset + files.length, run.files)}</span>
+            <Button
+              icon={ChevronLeft}
+              label={t.earlierFiles}
+              disabled={offset === 0}
+              onclick={() => (trail = { id, offsets: trail.offsets.slice(0, -1) })}
+            />
+            <Button
+              icon={ChevronRight}
+              label={t.laterFiles}
+              disabled={more === null}
+              onclick={() => (trail = { id, offsets: [...trail.offsets, more ?? 0] })}
+            />
+          </div>
+        {/if}
+      </Pane>
     {/key}
   {/snippet}
 </Loaded>
-
-<style>
-  section {
-    outline-offset: -2px;
-  }
-
-  .content {
-    gap: 12px;
-    padding: 14px 16px 24px;
-  }
-
-  h2 {
-    overflow-wrap: anywhere;
-  }
-</style>

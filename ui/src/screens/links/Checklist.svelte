@@ -9,7 +9,7 @@
 
   import { commands, type LinkChecklist } from '$api';
   import { go, useActions, words } from '$app';
-  import { Button, PageLink, PagePicker } from '$kit';
+  import { Button, PageLink, PagePicker, Pane } from '$kit';
 
   import Choice from './Choice.svelte';
   import { t } from './messages';
@@ -69,7 +69,6 @@
 
   const toggle = () => choice && set(choice.page, !ticked.includes(choice.page));
   const tickConfident = () => confident.forEach(({ page }) => set(page, true));
-  const scroll = (screens: number) => pane?.scrollBy(0, screens * pane.clientHeight);
 
   useActions(
     () => t.checklist,
@@ -91,21 +90,11 @@
           icon: ExternalLink,
           run: () => commands.openInEditor(list.page),
         },
-        { label: t.scrollDown, keys: ['pagedown'], moves: true, run: () => scroll(0.8) },
-        { label: t.scrollUp, keys: ['pageup'], moves: true, run: () => scroll(-0.8) },
       ].map((action) => ({ ...action, enabled: current && action.enabled !== false })),
   );
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section
-  class="scroll"
-  aria-label={t.checklist}
-  aria-busy={!current}
-  data-page={list.page}
-  tabindex="0"
-  bind:this={pane}
->
+<Pane bare label={t.checklist} aria-busy={!current} data-page={list.page} bind:element={pane}>
   <div class="content">
     <header>
       <h2>{list.title}</h2>
@@ -156,7 +145,7 @@
       <Writes previews={list.previews} />
     </div>
   </div>
-</section>
+</Pane>
 
 {#if adding}<PagePicker
     title={t.add}
@@ -167,17 +156,6 @@
   />{/if}
 
 <style>
-  section {
-    container-type: inline-size;
-    outline-offset: -2px;
-  }
-
-  /* After a write the vault is ranked anew, which a large one makes felt. */
-  section[aria-busy='true'] {
-    opacity: 0.5;
-    transition: opacity 0s 0.2s;
-  }
-
   .content {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

@@ -113,10 +113,6 @@
     border-radius: 3px;
   }
 
-  b {
-    font-weight: 500;
-  }
-
   .score {
     flex: none;
     width: 34px;

@@ -92,7 +92,7 @@
   );
 </script>
 
-<footer class="row" aria-busy={saving}>
+<footer class="row foot" aria-busy={saving}>
   {#if list.direction === 'from'}
     <Button keys="x" disabled={!canReject} onclick={() => decide(reject)}>{t.reject}</Button>
   {/if}
@@ -104,13 +104,6 @@
 </footer>
 
 <style>
-  footer {
-    flex: none;
-    height: 50px;
-    padding: 0 16px;
-    border-top: 1px solid var(--line);
-  }
-
   .flag {
     color: var(--warn);
     text-align: end;

@@ -97,8 +97,4 @@
   .head {
     border-bottom: 1px solid var(--line);
   }
-
-  b {
-    font-weight: 500;
-  }
 </style>

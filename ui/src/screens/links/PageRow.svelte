@@ -27,9 +27,3 @@
     {/if}
   </p>
 </div>
-
-<style>
-  b {
-    font-weight: 500;
-  }
-</style>

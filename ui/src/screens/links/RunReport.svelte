@@ -76,8 +76,4 @@
     padding-left: 18px;
     overflow: auto;
   }
-
-  b {
-    font-weight: 500;
-  }
 </style>

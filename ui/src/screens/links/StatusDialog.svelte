@@ -2,22 +2,21 @@
   import { untrack } from 'svelte';
 
   import { commands, type LinkStatus } from '$api';
-  import { task, toast, words } from '$app';
-  import { Button, Dialog } from '$kit';
+  import { toast, words } from '$app';
+  import { FormDialog } from '$kit';
 
   import { t } from './messages';
 
   let { statuses, onclose }: { statuses: LinkStatus[]; onclose: () => void } = $props();
   let accepted = $state(untrack(() => statuses.filter((own) => own.accepted).map((own) => own.status)));
 
-  const save = task(async () => {
+  async function save() {
     await commands.setLinkStatuses({ accepted });
-    onclose();
     toast(t.statusesSaved);
-  });
+  }
 </script>
 
-<Dialog title={t.statusesTitle} {onclose}>
+<FormDialog title={t.statusesTitle} action={words.save} {onclose} onsubmit={save}>
   <p class="muted">{t.statusesMeaning}</p>
   <div class="stack">
     {#each statuses as { status, pages } (status)}
@@ -28,8 +27,4 @@
       </label>
     {/each}
   </div>
-  {#snippet footer()}
-    <Button onclick={onclose}>{words.cancel}</Button>
-    <Button variant="primary" busy={save.busy} onclick={save.run}>{words.save}</Button>
-  {/snippet}
-</Dialog>
+</FormDialog>

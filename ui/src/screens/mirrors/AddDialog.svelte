@@ -1,9 +1,8 @@
 <script lang="ts">
   import { commands } from '$api';
-  import { Field } from '$kit';
+  import { Field, FormDialog } from '$kit';
 
   import DocumentField from './DocumentField.svelte';
-  import FormDialog from './FormDialog.svelte';
   import { t } from './messages';
   import { announce, type Named } from './work';
 

@@ -3,7 +3,7 @@
   import { tick } from 'svelte';
 
   import type { MirrorChange } from '$api';
-  import { useActions } from '$app';
+  import { useActions, words } from '$app';
   import { Badge, Button, DiffView } from '$kit';
 
   import { fateTones, whereabouts } from './looks';
@@ -87,7 +87,7 @@
   {/each}
   {#if changes.length > shown}
     <div class="row">
-      <Button onclick={() => (shown += BATCH)}>{t.more(changes.length - shown)}</Button>
+      <Button onclick={() => (shown += BATCH)}>{words.showMore(changes.length - shown)}</Button>
     </div>
   {/if}
 </div>
@@ -113,10 +113,6 @@
 
   [data-pointed] .bar {
     box-shadow: inset 3px 0 var(--accent);
-  }
-
-  b {
-    font-weight: 500;
   }
 
   p {

@@ -57,7 +57,7 @@
         {/each}
       </ul>
       {#if suggestions.length > shown}
-        <Button onclick={() => (shown += BATCH)}>{t.more(suggestions.length - shown)}</Button>
+        <Button onclick={() => (shown += BATCH)}>{words.showMore(suggestions.length - shown)}</Button>
       {/if}
     {/snippet}
   </Loaded>
@@ -74,9 +74,5 @@
     position: relative;
     padding: 7px 0;
     border-top: 1px solid var(--line);
-  }
-
-  b {
-    font-weight: 500;
   }
 </style>

@@ -2,9 +2,8 @@
   import { untrack } from 'svelte';
 
   import { commands, type MirrorStatus } from '$api';
-  import { Field } from '$kit';
+  import { Field, FormDialog } from '$kit';
 
-  import FormDialog from './FormDialog.svelte';
   import { t } from './messages';
   import { announce, nameOf } from './work';
 

@@ -9,7 +9,7 @@
 
   import { commands, type MirrorStatus } from '$api';
   import { attempt, format, go, task, useActions, words } from '$app';
-  import { Badge, Button, Segmented } from '$kit';
+  import { Badge, Button, Pane, Segmented } from '$kit';
 
   import Advice from './Advice.svelte';
   import Cascade from './Cascade.svelte';
@@ -29,7 +29,6 @@
   type View = keyof typeof t.view;
 
   let { pair, pairs, onselect }: Props = $props();
-  let pane = $state<HTMLElement>();
   let noting = $state(false);
   let wanted = $state<View>();
   const views = $derived.by((): View[] => {
@@ -53,7 +52,6 @@
   const review = () => go('review', { proposal: pair.proposal_id ?? undefined });
   const open = () => attempt(() => commands.openInEditor(pair.mirror));
   const nextView = () => (wanted = views[views.findIndex((own) => own === view) + 1]);
-  const scroll = (screens: number) => pane?.scrollBy(0, screens * pane.clientHeight);
 
   useActions(
     () => t.pair,
@@ -67,51 +65,46 @@
       { label: t.editNote, keys: ['e'], icon: Pencil, run: () => (noting = true) },
       { label: words.openInEditor, keys: ['o'], icon: ExternalLink, run: open },
       { label: t.remove, keys: ['shift+x'], icon: Unlink, run: removing.run },
-      { label: t.pageDown, keys: ['space', 'pagedown'], moves: true, run: () => scroll(0.8) },
-      { label: t.pageUp, keys: ['shift+space', 'pageup'], moves: true, run: () => scroll(-0.8) },
     ],
   );
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section class="scroll" aria-label={t.pair} tabindex="0" bind:this={pane}>
-  <div class="content stack">
-    <header class="row">
-      <h2>{format.fileName(pair.mirror)}</h2>
-      <Badge {...stateLooks[pair.state]}>{stateText(pair)}</Badge>
-      <span class="grow"></span>
-      <div class="row tools">
-        <Button variant="ghost" icon={Pencil} label={t.editNote} keys="e" onclick={() => (noting = true)} />
-        <Button variant="ghost" icon={ExternalLink} label={words.openInEditor} keys="o" onclick={open} />
-        <Button variant="ghost" icon={Unlink} label={t.remove} keys="shift+x" onclick={removing.run} />
-      </div>
-    </header>
-    <Cascade {pair} {pairs} {onselect} />
-    {#if pair.note}<p class="note"><span class="muted">{t.note}:</span> {pair.note}</p>{/if}
-    <Advice {pair} />
+<Pane label={t.pair}>
+  <header class="row">
+    <h2>{format.fileName(pair.mirror)}</h2>
+    <Badge {...stateLooks[pair.state]}>{stateText(pair)}</Badge>
+    <span class="grow"></span>
+    <div class="row tools">
+      <Button variant="ghost" icon={Pencil} label={t.editNote} keys="e" onclick={() => (noting = true)} />
+      <Button variant="ghost" icon={ExternalLink} label={words.openInEditor} keys="o" onclick={open} />
+      <Button variant="ghost" icon={Unlink} label={t.remove} keys="shift+x" onclick={removing.run} />
+    </div>
+  </header>
+  <Cascade {pair} {pairs} {onselect} />
+  {#if pair.note}<p class="note"><span class="muted">{t.note}:</span> {pair.note}</p>{/if}
+  <Advice {pair} />
 
-    {#if views.length > 1 && view}
-      <div class="row">
-        <Segmented
-          label={t.shown}
-          options={views.map((value) => ({ value, label: t.view[value] }))}
-          value={view}
-          onchange={(value) => (wanted = value)}
-        />
-      </div>
-    {/if}
-    {#if view === 'changes' && pair.changes.length === 0}
-      <p class="muted">{t.nothingMissing(pair.source)}</p>
-    {:else if view === 'changes'}
-      <ChangeList source={pair.source} changes={pair.changes} keys="all" ondismiss={dismissing.run} />
-    {:else if view}
-      {#key view}<Comparison {pair} whole={view === 'whole'} />{/key}
-    {/if}
-  </div>
-</section>
+  {#if views.length > 1 && view}
+    <div class="row">
+      <Segmented
+        label={t.shown}
+        options={views.map((value) => ({ value, label: t.view[value] }))}
+        value={view}
+        onchange={(value) => (wanted = value)}
+      />
+    </div>
+  {/if}
+  {#if view === 'changes' && pair.changes.length === 0}
+    <p class="muted">{t.nothingMissing(pair.source)}</p>
+  {:else if view === 'changes'}
+    <ChangeList source={pair.source} changes={pair.changes} keys="all" ondismiss={dismissing.run} />
+  {:else if view}
+    {#key view}<Comparison {pair} whole={view === 'whole'} />{/key}
+  {/if}
+</Pane>
 
 {#if canMark}
-  <footer class="row">
+  <footer class="row foot">
     <Button keys="m" busy={marking.busy} onclick={marking.run}>{t.mark}</Button>
     <span class="grow"></span>
     {#if isBehind}
@@ -131,16 +124,6 @@
 {#if noting}<NoteDialog {pair} onclose={() => (noting = false)} />{/if}
 
 <style>
-  section {
-    outline-offset: -2px;
-  }
-
-  .content {
-    gap: 10px;
-    padding: 12px 16px 24px;
-  }
-
-  h2,
   .note {
     overflow-wrap: anywhere;
   }
@@ -148,12 +131,5 @@
   .tools {
     flex: none;
     gap: 2px;
-  }
-
-  footer {
-    flex: none;
-    height: 50px;
-    padding: 0 16px;
-    border-top: 1px solid var(--line);
   }
 </style>

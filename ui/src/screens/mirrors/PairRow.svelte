@@ -26,10 +26,6 @@
 </div>
 
 <style>
-  b {
-    font-weight: 500;
-  }
-
   /* The end of a long path tells more than its start. */
   .path {
     direction: rtl;

@@ -3,7 +3,7 @@ import CircleCheck from '@lucide/svelte/icons/circle-check';
 import CircleDashed from '@lucide/svelte/icons/circle-dashed';
 import Clock from '@lucide/svelte/icons/clock';
 
-import type { ChangeFate, MirrorCause, MirrorChange, MirrorState, MirrorStatus } from '$api';
+import type { ChangeFate, MirrorChange, MirrorState, MirrorStatus } from '$api';
 import { format, type Icon, type Tone } from '$app';
 
 import { t } from './messages';
@@ -27,12 +27,3 @@ export const stateText = ({ state, behind }: MirrorStatus) =>
 
 export const whereabouts = (source: string, { line, heading }: MirrorChange) =>
   [t.line(format.fileName(source), line), heading].filter(Boolean).join(' · ');
-
-/** The proposal's reason, in the window's language. */
-export function headline({ source, changes, remark }: MirrorCause) {
-  const made = changes.filter(({ fate }) => fate.state === 'carried' || fate.state === 'answered').length;
-  const open = changes.filter(({ fate }) => fate.state === 'open').length;
-  return [made > 0 ? t.followsChanges(made, source) : t.stillOpen(open, source), remark]
-    .filter(Boolean)
-    .join(' ');
-}

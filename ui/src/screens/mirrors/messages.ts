@@ -49,7 +49,6 @@ export const t = messages(
     agentInstructions: 'instructions for another coding agent',
     addThis: 'Add',
     isAdded: 'Added',
-    more: (left: number) => `Show more (${number(left)} left)`,
 
     shown: 'What is shown',
     view: { changes: 'Changes', source: 'Source’s diff', whole: 'Whole documents' },
@@ -58,8 +57,6 @@ export const t = messages(
     now: (source: string) => `${source}, now`,
     nothingMissing: (source: string) => `This mirror lacks no change of ${source}.`,
     sameText: 'Both files have the same text.',
-    pageDown: 'Scroll down',
-    pageUp: 'Scroll up',
 
     changes: 'Changes of the source',
     nextChange: 'Next change',
@@ -102,11 +99,9 @@ export const t = messages(
     syncAgain: 'Propose edits for this mirror afresh',
     syncAll: 'Sync all',
     syncAllAction: 'Sync all mirrors',
-    proposed: (proposals: number) => `${count(proposals, 'proposal waits', 'proposals wait')} in Review.`,
     nothingToPropose: 'There is nothing to propose.',
     leftOut: (pairs: number) => `${count(pairs, 'pair', 'pairs')} could not be read.`,
     review: 'Review the proposal',
-    toReview: 'Review',
     rejected: 'You rejected the proposal for these changes, so it is not offered again.',
     again: 'Try afresh',
 
@@ -133,10 +128,6 @@ export const t = messages(
     resolve: 'Rebuild the lock',
     resolved: 'bibliotecario.lock is rebuilt. Add it to your commit.',
 
-    followsChanges: (changes: number, source: string) =>
-      `Follows ${count(changes, 'change', 'changes')} of ${source}.`,
-    stillOpen: (changes: number, source: string) =>
-      `${count(changes, 'change', 'changes')} of ${source} ${changes === 1 ? 'is' : 'are'} still open.`,
     cause: (mirror: string, source: string, changes: number) =>
       `${mirror} follows ${source}, which has ${count(changes, 'change', 'changes')} since they were last in step.`,
     toMirrors: 'Show in Mirrors',
@@ -192,7 +183,6 @@ export const t = messages(
     agentInstructions: 'instrucciones para otro agente de programación',
     addThis: 'Añadir',
     isAdded: 'Añadido',
-    more: (left) => `Mostrar más (quedan ${number(left)})`,
 
     shown: 'Qué se muestra',
     view: { changes: 'Cambios', source: 'Diferencias de la fuente', whole: 'Documentos enteros' },
@@ -201,8 +191,6 @@ export const t = messages(
     now: (source) => `${source}, ahora`,
     nothingMissing: (source) => `A este espejo no le falta ningún cambio de ${source}.`,
     sameText: 'Los dos archivos tienen el mismo texto.',
-    pageDown: 'Bajar',
-    pageUp: 'Subir',
 
     changes: 'Cambios de la fuente',
     nextChange: 'Cambio siguiente de la fuente',
@@ -240,11 +228,9 @@ export const t = messages(
     syncAgain: 'Proponer cambios para este espejo desde cero',
     syncAll: 'Sincronizar',
     syncAllAction: 'Sincronizar todos los espejos',
-    proposed: (proposals) => `${count(proposals, 'propuesta espera', 'propuestas esperan')} en Revisión.`,
     nothingToPropose: 'No hay nada que proponer.',
     leftOut: (pairs) => `Sin poder leer: ${count(pairs, 'par', 'pares')}.`,
     review: 'Revisar la propuesta',
-    toReview: 'Revisar',
     rejected: 'Rechazaste la propuesta para estos cambios, así que no se vuelve a ofrecer.',
     again: 'Probar de nuevo',
 
@@ -272,8 +258,6 @@ export const t = messages(
     resolve: 'Reconstruirlo',
     resolved: 'bibliotecario.lock está reconstruido. Añádelo a tu commit.',
 
-    followsChanges: (changes, source) => `Traslada ${count(changes, 'cambio', 'cambios')} de ${source}.`,
-    stillOpen: (changes, source) => `${count(changes, 'cambio', 'cambios')} de ${source} sin trasladar.`,
     cause: (mirror, source, changes) =>
       `${mirror} sigue a ${source}, que tiene ${count(changes, 'cambio', 'cambios')} desde la última vez que estuvieron al día.`,
     toMirrors: 'Ver en Espejos',

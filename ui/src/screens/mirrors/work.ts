@@ -1,5 +1,5 @@
 import { commands, type MirrorFault, type MirrorSyncRequest, type PairUpdate } from '$api';
-import { confirm, errorText, format, go, task, toast, toastUndoable, undo } from '$app';
+import { confirm, errorText, format, go, task, toast, toastUndoable, undo, words } from '$app';
 
 import { t } from './messages';
 
@@ -31,8 +31,8 @@ export const syncing = task(async (request: MirrorSyncRequest) => {
   if (stopped) toast(faultText(stopped), { tone: 'bad' });
   const leftOut = unreadable.length > 0 ? ` ${t.leftOut(unreadable.length)}` : '';
   if (ids.length > 0) {
-    const action = { label: t.toReview, run: () => go('review', { proposal: ids[0] }) };
-    toast(t.proposed(ids.length) + leftOut, { action });
+    const action = { label: words.review, run: () => go('review', { proposal: ids[0] }) };
+    toast(words.waitInReview(ids.length) + leftOut, { action });
   } else if (mirrors.some((outcome) => outcome.standing === 'rejected_before')) {
     const action = { label: t.again, run: (): unknown => syncing.run({ ...request, again: true }) };
     toast(t.rejected + leftOut, { tone: 'neutral', action });

@@ -2,7 +2,7 @@
   import Link2 from '@lucide/svelte/icons/link-2';
 
   import { commands } from '$api';
-  import { go, query } from '$app';
+  import { go, query, words } from '$app';
   import { Badge, Button, EmptyState, Loaded, Marked } from '$kit';
 
   import { t } from './messages';
@@ -42,7 +42,7 @@
       </ul>
       {#if backlinks.length < total}
         <div class="more">
-          <Button onclick={() => (limit *= 2)}>{t.more(total - backlinks.length)}</Button>
+          <Button onclick={() => (limit *= 2)}>{words.showMore(total - backlinks.length)}</Button>
         </div>
       {/if}
     {:else}

@@ -44,8 +44,4 @@
   button:hover {
     background: var(--hover);
   }
-
-  b {
-    font-weight: 500;
-  }
 </style>

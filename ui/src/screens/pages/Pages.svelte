@@ -74,7 +74,7 @@
 
   useActions(
     () => t.title,
-    () => [{ label: t.search, keys: ['/', 'mod+p'], icon: Search, run: () => field?.focus() }],
+    () => [{ label: t.searchAction, keys: ['/', 'mod+p'], icon: Search, run: () => field?.focus() }],
   );
 </script>
 
@@ -138,7 +138,6 @@
 <style>
   b {
     display: block;
-    font-weight: 500;
   }
 
   .hits {

@@ -6,7 +6,7 @@
 
   import { commands } from '$api';
   import { attempt, format, go, query, useActions, words } from '$app';
-  import { Button, Loaded, Segmented } from '$kit';
+  import { Button, Loaded, Pane, Segmented } from '$kit';
 
   import Article from './Article.svelte';
   import Backlinks from './Backlinks.svelte';
@@ -29,7 +29,6 @@
   let pane = $state<HTMLElement>();
   export const focus = () => pane?.focus();
 
-  const scroll = (screens: number) => pane?.scrollBy(0, screens * pane.clientHeight);
   const openInEditor = () => attempt(() => commands.openInEditor(shown ?? page));
   const openInObsidian = () => attempt(() => commands.openInObsidian(shown ?? page));
   const showFindings = () => go('health', { page: shown });
@@ -57,8 +56,6 @@
       { label: t.openInObsidian, keys: ['shift+o'], icon: Gem, run: openInObsidian },
       { label: t.showFindings, keys: ['f'], icon: HeartPulse, enabled: findings > 0, run: showFindings },
       { label: t.showProposals, keys: ['r'], icon: Inbox, enabled: proposals > 0, run: showProposals },
-      { label: t.pageDown, keys: ['space', 'pagedown'], moves: true, run: () => scroll(0.8) },
-      { label: t.pageUp, keys: ['shift+space', 'pageup'], moves: true, run: () => scroll(-0.8) },
     ],
   );
 </script>
@@ -92,8 +89,7 @@
   />
 </div>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section class="scroll" aria-label={t.page} data-shown={shown} tabindex="0" bind:this={pane}>
+<Pane bare label={t.page} data-shown={shown} bind:element={pane}>
   <Loaded query={view}>
     {#snippet children(view)}
       {#key view.page}
@@ -109,7 +105,7 @@
       {/key}
     {/snippet}
   </Loaded>
-</section>
+</Pane>
 
 <style>
   .bar {
@@ -122,16 +118,5 @@
 
   .path {
     margin: 0 6px;
-  }
-
-  section {
-    display: flex;
-    flex-direction: column;
-    container-type: inline-size;
-  }
-
-  section:focus-visible {
-    outline: 0;
-    box-shadow: inset 2px 0 var(--accent);
   }
 </style>

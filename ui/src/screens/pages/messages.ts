@@ -1,11 +1,10 @@
 import { format, messages } from '$app';
 
-const { count, number } = format;
+const { count } = format;
 
 export const t = messages(
   {
     title: 'Pages',
-    search: 'Search',
     searchAction: 'Search the pages',
     results: 'Search results',
     pages: (pages: number) => count(pages, 'page', 'pages'),
@@ -26,8 +25,6 @@ export const t = messages(
       history: 'Show its history',
     },
     openInObsidian: 'Open in Obsidian',
-    pageDown: 'Scroll down',
-    pageUp: 'Scroll up',
     findings: (findings: number) => count(findings, 'finding', 'findings'),
     showFindings: 'Show its findings',
     proposals: (proposals: number) => count(proposals, 'proposal', 'proposals'),
@@ -44,7 +41,6 @@ export const t = messages(
     noBacklinksMeaning: 'Only a search finds it. Links can suggest the pages that should.',
     findLinks: 'Find links',
     links: (links: number) => count(links, 'link', 'links'),
-    more: (more: number) => `Show more (${number(more)} left)`,
     noHistory: 'Nothing has been written here',
     noHistoryMeaning: 'Each approved change to this page is listed here. Edits made in an editor are not.',
     toHistory: 'Go to History',
@@ -61,7 +57,6 @@ export const t = messages(
   },
   {
     title: 'Páginas',
-    search: 'Buscar',
     searchAction: 'Buscar en las páginas',
     results: 'Resultados',
     pages: (pages) => count(pages, 'página', 'páginas'),
@@ -82,10 +77,8 @@ export const t = messages(
       history: 'Ver su historial',
     },
     openInObsidian: 'Abrir en Obsidian',
-    pageDown: 'Bajar',
-    pageUp: 'Subir',
-    findings: (findings) => count(findings, 'aviso', 'avisos'),
-    showFindings: 'Ver sus avisos',
+    findings: (findings) => count(findings, 'hallazgo', 'hallazgos'),
+    showFindings: 'Ver sus hallazgos',
     proposals: (proposals) => count(proposals, 'propuesta', 'propuestas'),
     showProposals: 'Revisar sus propuestas',
     outline: 'En esta página',
@@ -100,7 +93,6 @@ export const t = messages(
     noBacklinksMeaning: 'Solo se encuentra buscando. Enlaces puede sugerir qué páginas deberían hacerlo.',
     findLinks: 'Buscar enlaces',
     links: (links) => count(links, 'enlace', 'enlaces'),
-    more: (more) => `Ver más (quedan ${number(more)})`,
     noHistory: 'Aquí no se ha escrito nada',
     noHistoryMeaning: 'Aquí figura cada cambio aprobado en esta página. Los hechos en un editor, no.',
     toHistory: 'Ir al Historial',

@@ -2,7 +2,7 @@
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import type { Snippet } from 'svelte';
 
-  import { format } from '$app';
+  import { format, words } from '$app';
   import { Badge, List, Split } from '$kit';
 
   import type { Line, Listing } from './listing.svelte';
@@ -48,7 +48,7 @@
           <div class="row muted small about">
             <span class="grow clip">{about}</span>
             {#if badge}<Badge tone={badge.tone}>{badge.text}</Badge>{/if}
-            {#if sample}<FlaskConical role="img" aria-label={t.sample} />{/if}
+            {#if sample}<FlaskConical role="img" aria-label={words.sample} />{/if}
             {format.ago(time)}
           </div>
         {/snippet}

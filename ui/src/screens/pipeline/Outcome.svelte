@@ -49,7 +49,7 @@
     {#snippet action()}
       {#if proposals.length}
         <Button small onclick={() => go('review', { proposal: proposals[0] })}>
-          {t.review(proposals.length)}
+          {words.reviewProposals(proposals.length)}
         </Button>
       {/if}
       {#if lacksModel || (stopped && stopped.code !== 'call_cancelled')}

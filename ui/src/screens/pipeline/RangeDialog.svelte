@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { format, words } from '$app';
-  import { Button, Dialog, Field } from '$kit';
+  import { format } from '$app';
+  import { Field, FormDialog } from '$kit';
 
   import { dayOf, timeOf } from './looks';
   import { t } from './messages';
@@ -12,29 +12,20 @@
   let to = $state(periods.charted.to ?? dayOf(Date.now()));
   /** The fields order day and month as the system does, whatever the window's language. */
   const inWords = (day: string) => (Number.isNaN(timeOf(day)) ? '–' : format.date(timeOf(day)));
-
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    choosePeriod(from <= to ? { from, to } : { from: to, to: from });
-    onclose();
-  }
+  const onsubmit = () => choosePeriod(from <= to ? { from, to } : { from: to, to: from });
 </script>
 
-<Dialog title={t.chooseRange} width={380} {onclose}>
-  <form id="range" onsubmit={submit}>
+<FormDialog title={t.chooseRange} action={t.show} width={380} {onclose} {onsubmit}>
+  <div>
     <Field label={t.firstDay} hint={inWords(from)}>
       <input data-autofocus type="date" required bind:value={from} />
     </Field>
     <Field label={t.lastDay} hint={inWords(to)}><input type="date" required bind:value={to} /></Field>
-  </form>
-  {#snippet footer()}
-    <Button onclick={onclose}>{words.cancel}</Button>
-    <Button type="submit" form="range" variant="primary">{t.show}</Button>
-  {/snippet}
-</Dialog>
+  </div>
+</FormDialog>
 
 <style>
-  form {
+  div {
     display: grid;
     grid-template-columns: 1fr 1fr;
     gap: 12px;

@@ -14,36 +14,8 @@ export default {
     import_bad_time: ({ row, column, value }) =>
       `Row ${row} has ${value} in ${column}, which is not an unambiguous time from 1990 to 2199. Write it like 2027-01-31 16:41:30, or name another column.`,
     import_not_found: () => 'The rows of that import are no longer in the log.',
-
-    // A stored fault of a call comes without the core's message.
-    reply_cut_off: ({ call }) => `The reply to call #${call} was cut off, so it is not used.`,
-    reply_refused: ({ call, explanation }) => `The model declined to answer call #${call} (${explanation}).`,
-    reply_unusable: ({ call, cause }) => `The reply to call #${call} cannot be used: ${cause}.`,
-    replies_keep_failing: ({ count, call }) =>
-      `Stopped after ${count} replies in a row that could not be used. Look at call #${call} in Pipeline, or choose another model.`,
-    prompt_too_long: ({ cause }) =>
-      `The request does not fit the model’s context: ${cause}. Enlarge the context, or choose another model.`,
-    call_cancelled: () => 'The run was cancelled. Run it again to go on.',
-    key_malformed: () => 'That is not an API key: a key is one word of plain ASCII. Copy it again.',
-    key_exposed: ({ origin }) =>
-      `The key was not sent, because anyone on the way to ${origin} could read it. Use an https URL, or no key.`,
-    keyring_unavailable: ({ cause }) =>
-      `The system keyring cannot be used (${cause}). Set BIB_API_KEY in the environment instead.`,
-    out_of_credit: ({ said }) =>
-      `The provider’s account is out of credit or at its spend limit (${said}). See its billing page.`,
-    rate_limited: ({ said, wait_seconds }) =>
-      `The server is limiting the rate of calls (${said}). Run again in ${wait_seconds} s or later.`,
-    server_failing: ({ status, said }) =>
-      `The server keeps failing with status ${status} (${said}). Run again later.`,
-    server_unreachable: ({ origin, cause }) =>
-      `${origin} cannot be reached: ${cause}. Check the URL, the network and that the server is running.`,
-    connection_broken: ({ cause }) => `The connection broke before the reply was whole: ${cause}. Run again.`,
-    server_redirects: ({ location }) =>
-      `The server redirects to ${location}, and redirects are not followed. If you trust it, use that URL.`,
   },
   es: {
-    replies_keep_failing: ({ count, call }) =>
-      `Detenido tras ${count} respuestas inservibles seguidas. Mira la llamada n.º ${call} en Ingesta, o elige otro modelo.`,
     not_a_repository: ({ path }) =>
       `${path} no está en un repositorio git. Elige un clon o un repositorio «bare».`,
     unknown_revision: ({ path, revision }) =>

@@ -33,11 +33,8 @@ export const t = messages(
     output: 'Output',
     cost: 'Cost',
     time: 'Time',
-    sample: 'Sample data',
     call: (id: number) => `Call #${id}`,
     details: 'Details',
-    pageDown: 'Scroll down',
-    pageUp: 'Scroll up',
     firstOf: (shown: number) => `The first ${number(shown)}`,
 
     period: 'Period',
@@ -67,7 +64,6 @@ export const t = messages(
         : `What is pending would cost about ${dollars(cost)}.`,
     unreadable: (path: string) => `${path} could not be opened, and was left out.`,
     unstarted: (path: string) => `Choose where to start in ${path}`,
-    review: (proposals: number) => `Review ${count(proposals, 'proposal', 'proposals')}`,
     toSettings: 'Open Settings',
 
     importLog: 'Import a log',
@@ -109,11 +105,8 @@ export const t = messages(
     output: 'Salida',
     cost: 'Coste',
     time: 'Fecha',
-    sample: 'Datos de ejemplo',
     call: (id) => `Llamada n.º ${id}`,
     details: 'Detalles',
-    pageDown: 'Bajar',
-    pageUp: 'Subir',
     firstOf: (shown) => `Primeras ${number(shown)} filas`,
 
     period: 'Periodo',
@@ -128,8 +121,8 @@ export const t = messages(
     dearestFirst: 'Por coste',
     newestFirst: 'Por fecha',
 
-    run: 'Lanzar ingesta',
-    runFree: 'Lanzar la ingesta sin modelo',
+    run: 'Ejecutar ingesta',
+    runFree: 'Ejecutar la ingesta sin modelo',
     addRepository: 'Añadir un repositorio',
     chooseRepository: 'Elige el repositorio git cuyos commits alimentan la wiki',
     ran: (commits, spent) => `${count(commits, 'commit', 'commits')}, ${dollars(spent)} de gasto.`,
@@ -142,7 +135,6 @@ export const t = messages(
         : `Lo pendiente costaría unos ${dollars(cost)}.`,
     unreadable: (path) => `No se ha podido abrir ${path}, y se ha dejado fuera.`,
     unstarted: (path) => `Elige por dónde empezar en ${path}`,
-    review: (proposals) => `Revisar ${count(proposals, 'propuesta', 'propuestas')}`,
     toSettings: 'Abrir Ajustes',
 
     importLog: 'Importar registro',

@@ -59,7 +59,7 @@
       getKey={(entry) => entry.id}
       style="height: {Math.min(entries.length, 9) * ROW_HEIGHT}px"
     >
-      {#snippet children({ id, pages, reason, undone })}
+      {#snippet children({ id, kind, pages, reason, undone })}
         <label class="row" style:height="{ROW_HEIGHT}px">
           <input
             type="checkbox"
@@ -67,7 +67,7 @@
             onchange={({ currentTarget }) => choose(id, currentTarget.checked)}
           />
           <span class="clip">{pages.join(', ')}</span>
-          <span class="grow clip muted small">{reason}</span>
+          <span class="grow clip muted small">{words.summary(reason, kind)}</span>
           {#if undone}<Badge>{t.wasUndone}</Badge>{:else if decisions.touched(id)}<Badge>
               {t.hasChoices}
             </Badge>{/if}

@@ -9,9 +9,8 @@
 
   import { commands, type EditPreview, type FilePreview, type Preview } from '$api';
   import { format, useActions, words } from '$app';
-  import { Badge, Button, DiffView, FileCard, Notice } from '$kit';
+  import { Badge, Button, DiffView, FileCard, Notice, Pane } from '$kit';
 
-  import { headline } from '../mirrors/looks';
   import OpenChanges from '../mirrors/OpenChanges.svelte';
   import { causeViews } from './causes';
   import { decisionsOfVault } from './decisions.svelte';
@@ -79,8 +78,6 @@
     return file && commands.openInEditor(file.path);
   }
 
-  const scroll = (screens: number) => pane?.scrollBy(0, screens * pane.clientHeight);
-
   useActions(
     () => t.proposal,
     () => [
@@ -97,8 +94,6 @@
       { label: t.reword, keys: ['e'], icon: Pencil, enabled: waits, run: () => (rewording = current) },
       { label: t.showCause, keys: ['c'], icon: ChevronDown, enabled: !!causes.whole, run: toggleCause },
       { label: words.openInEditor, keys: ['o'], icon: ExternalLink, run: openInEditor },
-      { label: t.pageDown, keys: ['space', 'pagedown'], moves: true, run: () => scroll(0.8) },
-      { label: t.pageUp, keys: ['shift+space', 'pageup'], moves: true, run: () => scroll(-0.8) },
       { label: t.startOver, enabled: decisions.touched(preview.id), run: () => decisions.forget(preview.id) },
     ],
   );
@@ -122,77 +117,74 @@
   </EditBar>
 {/snippet}
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
-<section class="scroll" aria-label={t.proposal} data-proposal={preview.id} tabindex="0" bind:this={pane}>
-  <div class="content stack">
-    <header class="stack">
-      <h2>{preview.cause.kind === 'mirror' ? headline(preview.cause) : preview.reason}</h2>
-      <div class="row wrap muted small">
-        {#if waits}<Badge {...riskLooks[preview.risk]}>{t.risk[preview.risk]}</Badge>{/if}
-        {#if preview.undone}<Badge>{t.wasUndone}</Badge>{/if}
-        <span class="grow">
-          {words.kind[kind]} #{preview.id} ·
-          {preview.author.by === 'model' ? preview.author.model : t.by[preview.author.by]} ·
-          <time title={format.dateTime(preview.created_at)}>{format.ago(preview.created_at)}</time>
-        </span>
-        {#if causes.whole}
-          <Button
-            small
-            keys="c"
-            icon={decisions.causeOpen ? ChevronDown : ChevronRight}
-            aria-expanded={decisions.causeOpen}
-            onclick={toggleCause}
-          >
-            {t.why}
-          </Button>
-        {/if}
-      </div>
-    </header>
-
-    {#await causes.whole then loaded}
-      {#if loaded}
-        <div class="cause card" hidden={!decisions.causeOpen}>
-          <loaded.default cause={preview.cause} {preview} />
-        </div>
+<Pane label={t.proposal} data-proposal={preview.id} bind:element={pane}>
+  <header class="stack">
+    <h2>{words.summary(preview.reason, kind)}</h2>
+    <div class="row wrap muted small">
+      {#if waits}<Badge {...riskLooks[preview.risk]}>{t.risk[preview.risk]}</Badge>{/if}
+      {#if preview.undone}<Badge>{t.wasUndone}</Badge>{/if}
+      <span class="grow">
+        {words.kind[kind]} #{preview.id} ·
+        {preview.author.by === 'model' ? preview.author.model : t.by[preview.author.by]} ·
+        <time title={format.dateTime(preview.created_at)}>{format.ago(preview.created_at)}</time>
+      </span>
+      {#if causes.whole}
+        <Button
+          small
+          keys="c"
+          icon={decisions.causeOpen ? ChevronDown : ChevronRight}
+          aria-expanded={decisions.causeOpen}
+          onclick={toggleCause}
+        >
+          {t.why}
+        </Button>
       {/if}
-    {/await}
+    </div>
+  </header>
 
-    {#if !waits}
-      <Notice tone="neutral">
-        {t.state[preview.state]}
-        {#if preview.rejection}<q>{preview.rejection}</q>{/if}
-      </Notice>
-    {:else if pageChanged}
-      <Notice>{t.pageChanged}</Notice>
+  {#await causes.whole then loaded}
+    {#if loaded}
+      <div class="cause card" hidden={!decisions.causeOpen}>
+        <loaded.default cause={preview.cause} {preview} />
+      </div>
     {/if}
+  {/await}
 
-    <!-- Against a file that has the change already, the edits would only look as if they had failed. -->
-    {#if waits || preview.state === 'rejected'}
-      {#each wholeFlags as flag, index (index)}<FlagNotice {flag} />{/each}
-      <!-- A mirror's proposal can also be settled without an edit. This words its `open_changes` flag too. -->
-      {#if waits && preview.cause.kind === 'mirror'}<OpenChanges
-          cause={preview.cause}
-          {preview}
-          {onsettled}
-        />{/if}
+  {#if !waits}
+    <Notice tone="neutral">
+      {t.state[preview.state]}
+      {#if preview.rejection}<q>{preview.rejection}</q>{/if}
+    </Notice>
+  {:else if pageChanged}
+    <Notice>{t.pageChanged}</Notice>
+  {/if}
 
-      {#each layouts.filter(({ order }) => order.length > 0) as { file, loose, above } (file.path)}
-        <FileCard path={file.path} exists={!file.is_new}>
-          {#snippet tools()}{#if file.is_new}<Badge tone="good">{t.newFile}</Badge>{/if}{/snippet}
-          {#each loose as edit (edit.number)}{@render bar(file, edit, true)}{/each}
-          {#if above.size > 0}
-            <DiffView blocks={file.blocks}>
-              {#snippet change(edits, index, rows)}
-                {#each above.get(index) ?? [] as edit (edit.number)}{@render bar(file, edit)}{/each}
-                <div class={{ rejected: edits.every((edit) => rejected.has(edit)) }}>{@render rows()}</div>
-              {/snippet}
-            </DiffView>
-          {/if}
-        </FileCard>
-      {/each}
-    {/if}
-  </div>
-</section>
+  <!-- Against a file that has the change already, the edits would only look as if they had failed. -->
+  {#if waits || preview.state === 'rejected'}
+    {#each wholeFlags as flag, index (index)}<FlagNotice {flag} />{/each}
+    <!-- A mirror's proposal can also be settled without an edit. This words its `open_changes` flag too. -->
+    {#if waits && preview.cause.kind === 'mirror'}<OpenChanges
+        cause={preview.cause}
+        {preview}
+        {onsettled}
+      />{/if}
+
+    {#each layouts.filter(({ order }) => order.length > 0) as { file, loose, above } (file.path)}
+      <FileCard path={file.path} exists={!file.is_new}>
+        {#snippet tools()}{#if file.is_new}<Badge tone="good">{t.newFile}</Badge>{/if}{/snippet}
+        {#each loose as edit (edit.number)}{@render bar(file, edit, true)}{/each}
+        {#if above.size > 0}
+          <DiffView blocks={file.blocks}>
+            {#snippet change(edits, index, rows)}
+              {#each above.get(index) ?? [] as edit (edit.number)}{@render bar(file, edit)}{/each}
+              <div class={{ rejected: edits.every((edit) => rejected.has(edit)) }}>{@render rows()}</div>
+            {/snippet}
+          </DiffView>
+        {/if}
+      </FileCard>
+    {/each}
+  {/if}
+</Pane>
 
 {#if rewording}
   {const edit = $derived(rewording)}
@@ -204,22 +196,8 @@
 {/if}
 
 <style>
-  section {
-    outline-offset: -2px;
-  }
-
-  .content {
-    gap: 10px;
-    padding: 14px 16px 24px;
-  }
-
   header {
     gap: 6px;
-    margin-bottom: 2px;
-  }
-
-  h2 {
-    overflow-wrap: anywhere;
   }
 
   .cause {

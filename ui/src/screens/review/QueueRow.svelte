@@ -9,18 +9,19 @@
 
   let { entry, touched }: { entry: QueueEntry; touched: boolean } = $props();
   const look = $derived(riskLooks[entry.risk]);
-  // The core words a mirror's reason in English, and the row has no cause to word it from.
-  const reason = $derived(entry.kind === 'mirror' ? t.edits(entry.edits) : entry.reason);
+  const reason = $derived(words.summary(entry.reason, entry.kind));
   const page = $derived(entry.pages[0] ?? '');
 </script>
 
 <div class="entry" data-tone={look.tone} title={entry.pages.join('\n')}>
   <look.icon aria-label={t.risk[entry.risk]} role="img" />
   <div class="row">
-    <b class="clip">{format.fileName(page) || words.kind[entry.kind]}</b>
-    <span class="folder clip muted small">
-      {entry.pages.length > 1 ? t.morePages(entry.pages.length - 1) : format.folder(page).slice(0, -1)}
-    </span>
+    <div class="name grow">
+      <b class="clip">{format.fileName(page) || words.kind[entry.kind]}</b>
+      <span class="folder clip muted small">
+        {entry.pages.length > 1 ? `+${entry.pages.length - 1}` : format.folder(page).slice(0, -1)}
+      </span>
+    </div>
     {#if touched}<Pencil class="muted" aria-label={t.hasChoices} role="img" />{/if}
     <span class="muted small">{words.kind[entry.kind]}</span>
   </div>
@@ -46,12 +47,18 @@
     gap: 6px;
   }
 
-  b {
-    font-weight: 500;
+  /* A folder with no room for a word wraps out of sight. */
+  .name {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0 6px;
+    height: 1.5em;
+    overflow: hidden;
   }
 
   .folder {
-    flex: 1 1 0;
+    flex: 1 1 48px;
   }
 
   p {

@@ -1,12 +1,11 @@
 <script lang="ts">
   import CheckCheck from '@lucide/svelte/icons/check-check';
   import Inbox from '@lucide/svelte/icons/inbox';
-  import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
 
   import { commands, type ProposalKind, type QueueEntry } from '$api';
-  import { format, go, query, route, useActions, words } from '$app';
-  import { Button, EmptyState, List, Loaded, Screen, Segmented, Split } from '$kit';
+  import { go, query, route, useActions, words } from '$app';
+  import { Button, EmptyState, List, Loaded, OnlyPage, Screen, Segmented, Split } from '$kit';
 
   import BulkDialog from './BulkDialog.svelte';
   import { decisionsOfVault } from './decisions.svelte';
@@ -87,9 +86,7 @@
 
 <Screen title={t.title} fill>
   {#snippet tools()}
-    {#if page}<Button icon={X} onclick={() => (page = undefined)}>
-        {t.onlyPage(format.fileName(page))}
-      </Button>{/if}
+    <OnlyPage bind:page />
     {#if kinds.length > 1 || kind}
       <select aria-label={t.kind} bind:value={kind}>
         <option value="">{t.allKinds}</option>

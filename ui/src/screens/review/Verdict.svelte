@@ -100,7 +100,7 @@
 </script>
 
 {#if waits}
-  <footer class="row">
+  <footer class="row foot">
     <Button keys="x" onclick={onReject}>{t.rejectProposal}</Button>
     <Button
       variant="ghost"
@@ -123,7 +123,7 @@
     {/if}
   </footer>
 {:else if preview.state === 'rejected'}
-  <footer class="row">
+  <footer class="row foot">
     <span class="grow"></span>
     <Button variant="primary" keys="mod+enter" onclick={onReopen}>{t.reopen}</Button>
   </footer>
@@ -140,13 +140,3 @@
     {/snippet}
   </Dialog>
 {/if}
-
-<style>
-  footer {
-    flex: none;
-    gap: 4px;
-    height: 50px;
-    padding: 0 16px;
-    border-top: 1px solid var(--line);
-  }
-</style>

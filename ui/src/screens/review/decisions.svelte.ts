@@ -1,7 +1,7 @@
 import { SvelteMap } from 'svelte/reactivity';
 
-import type { Choices, EditPreview, OpenVault, Rewording } from '$api';
-import { vault } from '$app';
+import type { Choices, EditPreview, Rewording } from '$api';
+import { perVault } from '$app';
 
 const none: Required<Choices> = { rejected: [], reworded: [] };
 
@@ -42,9 +42,4 @@ class Decisions {
   }
 }
 
-let kept: { vault: OpenVault | null; decisions: Decisions } | undefined;
-
-export function decisionsOfVault() {
-  if (!kept || kept.vault !== vault.current) kept = { vault: vault.current, decisions: new Decisions() };
-  return kept.decisions;
-}
+export const decisionsOfVault = perVault(() => new Decisions());

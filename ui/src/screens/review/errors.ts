@@ -6,6 +6,7 @@ export default {
   en: {
     no_such_proposal: ({ id }) => `There is no proposal ${id}. Choose one from the queue.`,
     not_waiting: ({ state }) => t.state[state],
+    no_such_edit: ({ edit }) => `The proposal no longer has an edit number ${edit}. Look at it again.`,
     not_as_previewed: () =>
       'The proposal changed just now, so nothing was written. Look at it again, then apply it.',
     shrink_unconfirmed: () =>
@@ -24,6 +25,8 @@ export default {
     nothing_accepted: () => 'No hay ningún cambio aceptado. Acepta alguno, o rechaza la propuesta.',
     not_editable: ({ path }) =>
       `${path} no es una página de la wiki ni un espejo declarado. Comprueba «wiki» y «exclude» en bibliotecario.toml.`,
+    too_many_edits: ({ count, limit }) =>
+      `${count} cambios superan el límite de ${limit} por propuesta. Hazlos por partes.`,
     changed_while_writing: ({ path }) =>
       `${path} cambió justo antes de escribirlo, así que no se ha escrito nada. Reinténtalo.`,
     read_only: ({ path }) =>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { commands, type Price, type Rates } from '$api';
-  import { format, task, words } from '$app';
-  import { Button, Dialog, Field } from '$kit';
+  import { format, words } from '$app';
+  import { Field, FormDialog } from '$kit';
 
   import { readAmount } from './amounts';
   import { t } from './messages';
@@ -9,9 +9,7 @@
   let { model, price, onclose }: { model: string; price?: Price; onclose: () => void } = $props();
   const RATES = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'] as const;
 
-  const save = task(async (event: SubmitEvent) => {
-    event.preventDefault();
-    const form = new FormData(event.target as HTMLFormElement);
+  function save(form: FormData) {
     const amount = (name: string) => {
       const read = readAmount(String(form.get(name)));
       if (read === undefined) throw new Error(t.notAmount);
@@ -26,9 +24,8 @@
       cache_write_1h: optional(`${tier}cache_write_1h`),
     });
     const long = price?.long && { ...price.long, rates: rates('long ') };
-    await commands.setPrice({ model: String(form.get('model')), price: { rates: rates(''), long } });
-    onclose();
-  });
+    return commands.setPrice({ model: String(form.get('model')), price: { rates: rates(''), long } });
+  }
 </script>
 
 {#snippet fields(tier: string, rates?: Rates)}
@@ -42,29 +39,19 @@
   </div>
 {/snippet}
 
-<Dialog title={t.price} width={700} {onclose}>
+<FormDialog title={t.price} action={words.save} width={700} {onclose} onsubmit={save}>
   <p class="muted">{t.pricesMeaning}</p>
-  <form id="price" class="stack" onsubmit={save.run}>
-    <Field label={t.modelName}>
-      <input data-autofocus name="model" required spellcheck="false" value={model} />
-    </Field>
-    {@render fields('', price?.rates)}
-    {#if price?.long}
-      <h3>{t.longPrompts(format.number(price.long.over_tokens))}</h3>
-      {@render fields('long ', price.long.rates)}
-    {/if}
-  </form>
-  {#snippet footer()}
-    <Button onclick={onclose}>{words.cancel}</Button>
-    <Button type="submit" form="price" variant="primary" busy={save.busy}>{words.save}</Button>
-  {/snippet}
-</Dialog>
+  <Field label={t.modelName}>
+    <input data-autofocus name="model" required spellcheck="false" value={model} />
+  </Field>
+  {@render fields('', price?.rates)}
+  {#if price?.long}
+    <h3>{t.longPrompts(format.number(price.long.over_tokens))}</h3>
+    {@render fields('long ', price.long.rates)}
+  {/if}
+</FormDialog>
 
 <style>
-  form {
-    gap: 12px;
-  }
-
   .rates {
     display: grid;
     grid-template-columns: repeat(5, 1fr);

@@ -30,10 +30,6 @@
     margin-right: 12px;
   }
 
-  b {
-    font-weight: 500;
-  }
-
   .error {
     color: var(--bad);
   }

@@ -25,6 +25,34 @@ export default {
       `The server gave no whole reply within ${seconds} s. Try again, or allow more time in Settings.`,
     not_a_model_server: ({ url }) =>
       `${url} does not answer as this provider’s API does. Check the URL and the provider in Settings.`,
+    bad_server_url: () =>
+      'The URL cannot be used. Give one such as http://localhost:11434/v1, with no user, password or query.',
+
+    // A stored fault of a call comes without the core's message.
+    reply_cut_off: ({ call }) => `The reply to call #${call} was cut off, so it is not used.`,
+    reply_refused: ({ call, explanation }) => `The model declined to answer call #${call} (${explanation}).`,
+    reply_unusable: ({ call, cause }) => `The reply to call #${call} cannot be used: ${cause}.`,
+    replies_keep_failing: ({ count, call }) =>
+      `Stopped after ${count} replies in a row that could not be used. Look at call #${call} in Pipeline, or choose another model.`,
+    prompt_too_long: ({ cause }) =>
+      `The request does not fit the model’s context: ${cause}. Enlarge the context, or choose another model.`,
+    call_cancelled: () => 'The run was cancelled. Run it again to go on.',
+    key_malformed: () => 'That is not an API key: a key is one word of plain ASCII. Copy it again.',
+    key_exposed: ({ origin }) =>
+      `The key was not sent, because anyone on the way to ${origin} could read it. Use an https URL, or no key.`,
+    keyring_unavailable: ({ cause }) =>
+      `The system keyring cannot be used (${cause}). Set BIB_API_KEY in the environment instead.`,
+    out_of_credit: ({ said }) =>
+      `The provider’s account is out of credit or at its spend limit (${said}). See its billing page.`,
+    rate_limited: ({ said, wait_seconds }) =>
+      `The server is limiting the rate of calls (${said}). Run again in ${wait_seconds} s or later.`,
+    server_failing: ({ status, said }) =>
+      `The server keeps failing with status ${status} (${said}). Run again later.`,
+    server_unreachable: ({ origin, cause }) =>
+      `${origin} cannot be reached: ${cause}. Check the URL, the network and that the server is running.`,
+    connection_broken: ({ cause }) => `The connection broke before the reply was whole: ${cause}. Run again.`,
+    server_redirects: ({ location }) =>
+      `The server redirects to ${location}, and redirects are not followed. If you trust it, use that URL.`,
   },
   es: {
     settings_invalid: ({ path, line, cause }) =>
@@ -37,19 +65,19 @@ export default {
     bad_server_url: () =>
       'La URL no sirve. Escribe una como http://localhost:11434/v1, sin usuario, contraseña ni consulta.',
     setting_out_of_range: ({ given, most }) => `No puede ser ${given}. Escribe un número de 1 a ${most}.`,
-    reply_cut_off: ({ call }) =>
-      `La respuesta del modelo se cortó, así que no se usa. Puedes repetir la llamada ${call}.`,
+    reply_cut_off: ({ call }) => `La respuesta a la llamada n.º ${call} se cortó, así que no se usa.`,
     reply_refused: ({ call, explanation }) =>
-      `El modelo se negó a responder (${explanation}). Puedes repetir la llamada ${call}.`,
-    reply_unusable: ({ call, cause }) =>
-      `La respuesta del modelo no sirve: ${cause}. Puedes repetir la llamada ${call}.`,
+      `El modelo se negó a responder a la llamada n.º ${call} (${explanation}).`,
+    reply_unusable: ({ call, cause }) => `La respuesta a la llamada n.º ${call} no sirve: ${cause}.`,
+    replies_keep_failing: ({ count, call }) =>
+      `Detenido tras ${count} respuestas inservibles seguidas. Mira la llamada n.º ${call} en Ingesta, o elige otro modelo.`,
     prompt_too_long: ({ cause }) =>
       `La petición no cabe en el contexto del modelo: ${cause}. Amplía el contexto o elige otro modelo.`,
     call_over_cap: ({ cap, limit_usd, needed_usd }) =>
       `Solo esta llamada podría costar ${dollars(needed_usd)}, más que el tope de ${dollars(limit_usd)} por ${period[cap]}. Súbelo en Ajustes.`,
     cap_reached: ({ cap, limit_usd, spent_usd }) =>
       `Detenido en el tope de ${dollars(limit_usd)} por ${period[cap]}, con ${dollars(spent_usd)} gastados. Sigue más adelante, o súbelo en Ajustes.`,
-    call_cancelled: () => 'La ejecución se canceló. Lánzala de nuevo para seguir.',
+    call_cancelled: () => 'La ejecución se canceló. Repítela para seguir.',
     no_provider: () => 'No hay ningún proveedor elegido. Elige uno en Ajustes.',
     server_incomplete: () =>
       'Un servidor compatible necesita su URL y el nombre de un modelo. Indícalos en Ajustes.',

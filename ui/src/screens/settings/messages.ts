@@ -158,7 +158,7 @@ export const t = messages(
     system: 'Sistema',
     light: 'Claro',
     dark: 'Oscuro',
-    diffs: 'Cambios',
+    diffs: 'Diferencias',
     split: 'Lado a lado',
     unified: 'Una columna',
     history: 'Historial de una wiki trasladada',

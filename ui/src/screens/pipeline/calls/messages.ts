@@ -44,7 +44,7 @@ export const t = messages(
     willAskAgain: 'This reply will not be reused.',
   },
   {
-    allPurposes: 'Toda finalidad',
+    allPurposes: 'Todas las finalidades',
     sum: (calls, cost) => `${count(calls, 'llamada', 'llamadas')} · ${dollars(cost)}`,
     none: 'Ninguna llamada coincide',
     noneMeaning:

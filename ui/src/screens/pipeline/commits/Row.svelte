@@ -22,7 +22,7 @@
 </script>
 
 <Detail title={row.subject.split('\n', 1)[0]?.slice(0, 200) || t.noSummary}>
-  {#if row.sample}<p><Badge tone="warn" icon={FlaskConical}>{shared.sample}</Badge></p>{/if}
+  {#if row.sample}<p><Badge tone="warn" icon={FlaskConical}>{words.sample}</Badge></p>{/if}
   <Facts
     facts={[
       [shared.time, format.dateTime(row.time)],

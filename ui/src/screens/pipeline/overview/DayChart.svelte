@@ -30,7 +30,7 @@
   }
 
   let { label, days, series, money = false, tabular, onopen }: Props = $props();
-  const GRID = { left: 50, right: 16, top: 8, bottom: 22 };
+  const GRID = { left: 62, right: 16, top: 8, bottom: 22 };
   const amount = $derived(money ? format.dollars : format.number);
   const compact = $derived(
     new Intl.NumberFormat(looks.language, { notation: 'compact', maximumSignificantDigits: 3 }),

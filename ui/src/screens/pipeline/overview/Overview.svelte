@@ -3,7 +3,7 @@
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
 
   import { commands, type PipelineReport } from '$api';
-  import { attempt, type Query, query } from '$app';
+  import { attempt, query, type Query, words } from '$app';
   import { Badge, Button, EmptyState, Loaded } from '$kit';
 
   import { dayOf } from '../looks';
@@ -35,7 +35,7 @@
 
 <Toolbar {onexport}>
   {#if report.value?.sample_rows}
-    <Badge tone="warn" icon={FlaskConical}>{shared.sample}</Badge>
+    <Badge tone="warn" icon={FlaskConical}>{words.sample}</Badge>
     <span class="muted small clip">{t.sampleRows(report.value.sample_rows)}</span>
   {/if}
 </Toolbar>

@@ -50,7 +50,7 @@ export const t = messages(
     pages: 'Pages written',
     awaitTriage: (commits: number) => `${number(commits)} pending for triage`,
     awaitWriting: (commits: number) => `${number(commits)} pending for writing`,
-    traceSpike: 'Trace the costliest day',
+    traceSpike: 'Trace the dearest day',
     follow: {
       costly_day: 'Trace it',
       free_share_low: 'Edit the rules',
@@ -106,7 +106,7 @@ export const t = messages(
     tick: (amount, money) => (money ? `${amount} $` : amount),
     nothing: 'Nada',
     commits: 'Commits',
-    share: 'Parte',
+    share: 'Proporción',
     total: 'Total',
     noVerdicts: 'Ningún commit recibió veredicto en este periodo.',
     noSpend: 'No se llamó a ningún modelo en este periodo ni en el anterior.',

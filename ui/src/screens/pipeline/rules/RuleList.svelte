@@ -132,10 +132,6 @@
     box-shadow: inset 2px 0 var(--accent);
   }
 
-  b {
-    font-weight: 500;
-  }
-
   .stack {
     gap: 4px;
   }

@@ -129,9 +129,4 @@
   section .content {
     gap: 12px;
   }
-
-  .foot {
-    padding: 8px 12px;
-    border-top: 1px solid var(--line);
-  }
 </style>

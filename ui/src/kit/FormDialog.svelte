@@ -2,15 +2,19 @@
   import type { Snippet } from 'svelte';
 
   import { errorText, task, words } from '$app';
-  import { Button, Dialog, Notice } from '$kit';
+
+  import Button from './Button.svelte';
+  import Dialog from './Dialog.svelte';
+  import Notice from './Notice.svelte';
 
   interface Props {
     title: string;
+    /** The verb on the button that submits. */
     action: string;
     width?: number;
     disabled?: boolean;
     onclose: () => void;
-    onsubmit: () => Promise<unknown>;
+    onsubmit: (form: FormData) => unknown;
     children: Snippet;
   }
 
@@ -18,12 +22,23 @@
   let { title, action, width, disabled, onclose, onsubmit, children }: Props = $props();
   const form = $props.id();
   let refusal = $state.raw<unknown>();
-  const submitting = task(() => onsubmit().then(onclose, (error: unknown) => (refusal = error)));
+  const submitting = task(async (fields: FormData) => {
+    try {
+      await onsubmit(fields);
+      onclose();
+    } catch (error) {
+      refusal = error;
+    }
+  });
 </script>
 
 <Dialog {title} {width} {onclose}>
   {#if refusal}<Notice tone="bad">{errorText(refusal)}</Notice>{/if}
-  <form id={form} class="stack" onsubmit={(event) => (event.preventDefault(), submitting.run())}>
+  <form
+    id={form}
+    class="stack"
+    onsubmit={(event) => (event.preventDefault(), submitting.run(new FormData(event.currentTarget)))}
+  >
     {@render children()}
   </form>
   {#snippet footer()}
