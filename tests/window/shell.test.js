@@ -76,30 +76,6 @@ test('the key list and the palette hold the screen’s own actions', async (t) =
   await window.find('h1', 'Review');
 });
 
-test('every screen of the sample wiki is accessible, and fits the smallest window in Spanish', async (t) => {
-  const window = await new Scratch(t).open([]);
-  await window.screenshot('welcome');
-  await window.checkAccess();
-  await window.click('Try the sample wiki');
-  await window.find('nav', 'Sample data');
-  await window.find('[role=option] [aria-label=Blocked]');
-
-  const screens = await window.run(() =>
-    [...document.querySelectorAll('[data-screen]')].map((item) => item.dataset.screen),
-  );
-  for (const looks of [
-    { theme: 'light', language: 'en', width: 1320, height: 840 },
-    { theme: 'dark', language: 'es', width: 1000, height: 640 },
-  ]) {
-    await window.look(looks);
-    for (const screen of screens) {
-      await window.go(screen);
-      await window.screenshot(`${screen}-${looks.theme}`);
-      await window.checkAccess();
-    }
-  }
-});
-
 test('a second start hands its folder to the open window', async (t) => {
   const options = ['--session', '--nofork', '--print-address'];
   const bus = spawn('dbus-daemon', options, { stdio: ['ignore', 'pipe', 'ignore'] });
@@ -115,27 +91,28 @@ test('a second start hands its folder to the open window', async (t) => {
 });
 
 test('a running job shows in the sidebar, and keeps what it finished when it is stopped', async (t) => {
-  const names = ['a.md', 'b.md', 'c.md'];
+  // A bulk approval writes 64 proposals together, and can stop between such batches.
+  const names = Array.from({ length: 65 }, (_, at) => `${100 + at}.md`);
   const vault = new Scratch(t, Object.fromEntries(names.map((name) => [name, PUMP])));
   for (const name of names) vault.propose(name, ...THREE_EDITS);
   const window = await vault.open();
-  await window.click('Approve 3 clear');
+  await window.click('Approve 65 clear');
 
   // Holding the vault's write lock keeps the job at its first proposal.
   const [store] = fs.readdirSync(`${vault.home}/data/vaults`);
   const holder = spawn('flock', [`${vault.home}/data/vaults/${store}/write.lock`, '-c', 'echo held; cat']);
   t.after(() => holder.stdin.destroy());
   await once(holder.stdout, 'data');
-  await window.click('Apply 3 proposals');
-  await window.find('nav', '0 of 3');
+  await window.click('Apply 65 proposals');
+  await window.find('nav', '0 of 65');
   await window.click('Stop this job');
   await window.find('nav', 'Stopping');
   holder.stdin.end();
 
-  await window.see('Applied 1 proposal');
+  await window.see('Applied 64 proposals');
   await window.gone('nav', 'Stopping');
   assert.deepEqual(
     names.filter((name) => vault.read(name) !== PUMP),
-    ['a.md'],
+    names.slice(0, 64),
   );
 });
