@@ -87,7 +87,14 @@ pub fn rename(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// A lock between processes and threads, held until it is dropped or its process dies.
-pub struct Lock(#[expect(dead_code, reason = "closing the file releases the lock")] File);
+pub struct Lock(File);
+
+impl Drop for Lock {
+    /// Closing the file is not enough while a child that another thread has just forked holds a copy of it.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
 
 impl Lock {
     pub fn wait(path: &Path) -> Result<Self> {

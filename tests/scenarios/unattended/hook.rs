@@ -1,6 +1,7 @@
 use std::{
     fs,
     os::unix::fs::PermissionsExt,
+    process::Stdio,
     sync::{Mutex, mpsc},
     time::Duration,
 };
@@ -13,7 +14,7 @@ use crate::ingest::{feature, is_triage, log, nothing_to_write, writer};
 const HOOK: &str = ".git/hooks/post-commit";
 
 /// Waits for what the hook does in the background.
-fn until(what: &str, holds: impl Fn() -> bool) {
+fn until(what: &str, mut holds: impl FnMut() -> bool) {
     let held = (0..2400).any(|_| holds() || (std::thread::sleep(Duration::from_millis(50)), false).1);
     assert!(held, "waited in vain for {what}");
 }
@@ -79,21 +80,18 @@ fn a_commit_neither_waits_for_the_model_nor_fails_with_it() {
 fn a_rebase_that_has_stopped_is_waited_out() {
     let vault = garden();
     let first = feature(&vault, "valve");
-    vault.bib(&["hook", "install"]);
+    vault.bib(&["ingest", "--last", "0"]);
     let stopped =
         vault.program("git").args(["rebase", "--exec", "false", &format!("{first}^")]).output().unwrap();
     assert!(!stopped.status.success());
     let draft = vault.commit("A draft, in mid-rebase");
-    until("the hook to wait", || {
-        let mut second = vault.command(&["hook", "run"]).stdout(std::process::Stdio::null()).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(500));
-        let ended = second.try_wait().unwrap().is_some();
-        _ = (second.kill(), second.wait());
-        ended
-    });
+    // Of two runs, one waits and the other leaves the work to it.
+    let mut runs = [(); 2].map(|()| vault.command(&["hook", "run"]).stdout(Stdio::null()).spawn().unwrap());
+    until("one run to leave", || runs.iter_mut().any(|run| run.try_wait().unwrap().is_some()));
     assert_eq!(vault.error(&["ingest", "show", &draft])["error"]["code"], "no_such_commit");
     vault.git(&["rebase", "--continue"]);
-    ingested(&vault, &draft);
+    assert!(runs.iter_mut().all(|run| run.wait().unwrap().success()));
+    assert_eq!(vault.run(&["ingest", "show", &draft]).status, Some(0));
 }
 
 #[test]
