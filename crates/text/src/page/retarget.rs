@@ -79,8 +79,9 @@ impl<'a> Rewriter<'a> {
 
     /// With `keep_words`, a wikilink in prose that has no label gets its old target as one, and reads the same.
     pub fn target(&self, link: &Link, target: &str, keep_words: bool) -> Option<Vec<Replacement>> {
-        // Without its stray bracket, the text around the link would be read another way.
-        if link.target.matches('[').count() != link.target.matches(']').count() {
+        // Without a stray bracket or backtick of the old target, the text around it would be read another way.
+        let count = |sign: char| link.target.matches(sign).count();
+        if count('[') != count(']') || count('{') != count('}') || count('`') > 0 {
             return None;
         }
         let mut replacements = vec![self.quoted(link, self.target_range(link)?, target)?];
