@@ -131,3 +131,15 @@ fn symbolic_links_and_odd_names_are_findings_and_lead_nowhere() {
     assert_eq!(vault.error(&["page", "file.md"])["error"]["code"], "page_unreadable");
     assert!(!vault.run(&["lint"]).stdout.contains('\u{1b}'));
 }
+
+#[test]
+fn a_page_with_lone_carriage_returns_is_reported_and_not_misread() {
+    let vault =
+        crate::vault(&[("old.md", "---\rtitle: Old\r---\r\rSee [[nowhere]].\r"), ("new.md", "# New\r\n")]);
+    let report = vault.bib(&["lint", "--rule", "unreadable-page"]);
+    let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(
+        finding["page"] == "old.md" && finding["message"].as_str().unwrap().contains("CR alone"),
+        "{finding}"
+    );
+}

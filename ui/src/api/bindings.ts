@@ -121,7 +121,7 @@ export type AddPairRequest_Serialize = {
 	note: string | null,
 };
 
-export type AgentError = { code: "mirror_or_body" } | { code: "mirror_answer_mixed" } | { code: "nothing_proposed" } | { code: "not_replaceable"; id: number };
+export type AgentError = { code: "mirror_or_body" } | { code: "mirror_answer_mixed" } | { code: "nothing_proposed" } | { code: "not_replaceable"; id: number } | { code: "mirror_work_needed"; id: number };
 
 export type AmendLinksRequest = AmendLinksRequest_Deserialize;
 
@@ -2665,7 +2665,7 @@ export type Outcome_Serialize = {
 /**  Why a file is not read. */
 export type PageFault = ({ not_utf8: {
 	line: number,
-} }) & { io?: never; too_large?: never } | ({ too_large: {
+} }) & { io?: never; too_large?: never } | "lone_cr" | ({ too_large: {
 	limit_mb: number,
 } }) & { io?: never; not_utf8?: never } | "symlink" | "not_a_file" | "bad_name" | ({ io: {
 	cause: string,

@@ -21,6 +21,8 @@ use crate::{Result, Vault, config::Config, error::At, vault::PAGE_LIMIT_MB};
 pub enum PageFault {
     #[error("It is not UTF-8 text. Save it as UTF-8.")]
     NotUtf8 { line: u32 },
+    #[error("Its lines end in CR alone, as on the classic Mac OS. Save it with LF or CRLF.")]
+    LoneCr,
     #[error("It is larger than the limit of {limit_mb} MB. Split it or exclude it.")]
     TooLarge { limit_mb: u64 },
     #[error("It is a symbolic link, and those are not followed. Put the real one here, or exclude it.")]
@@ -207,10 +209,15 @@ pub(crate) fn read_listed(vault: &Vault, path: &VaultPath, stamp: &Stamp) -> Res
     if stamp.size.max(bytes.len() as u64) > LIMIT {
         return Err(PageFault::TooLarge { limit_mb: PAGE_LIMIT_MB });
     }
-    String::from_utf8(bytes).map_err(|error| {
+    let text = String::from_utf8(bytes).map_err(|error| {
         let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
         PageFault::NotUtf8 { line: lines::number_at(&valid, valid.len()) }
-    })
+    })?;
+    let written = text.trim_end();
+    if !written.contains('\n') && written.contains('\r') {
+        return Err(PageFault::LoneCr);
+    }
+    Ok(text)
 }
 
 #[cfg(test)]

@@ -88,6 +88,7 @@ export function pageFault(fault: PageFault): string {
     return {
       symlink: 'Es un enlace simbólico, y no se siguen. Pon aquí el original, o exclúyelo.',
       not_a_file: 'Es una tubería o un dispositivo, no un archivo. Quítalo o exclúyelo.',
+      lone_cr: 'Sus líneas terminan solo en CR, como en el Mac OS clásico. Guárdala con LF o CRLF.',
       bad_name: 'Su nombre tiene una barra invertida o bytes que no son UTF-8. Cámbialo.',
     }[fault];
   }
