@@ -62,32 +62,52 @@ const KEY_LINES: &str = r"(?xmR-u)
       -----BEGIN[A-Z0-9\ ]*----- (?: [\s>+-]* [A-Za-z0-9+/=]{16,} )+
     | ^ [\ \t>+-]* ( [A-Za-z0-9+/]{64,70} $ (?: [\r\n]+ [\ \t>+-]* [A-Za-z0-9+/]{64,70} $ )+ )";
 
+/// The telling names, for which a pattern has `NAME`.
+const KEY_NAMES: &str = r"(?: (?:api|access|account|auth|app|client|encryption|master|private|secret|signing)[\ _-]?key
+    | secret | token | credentials? | clave | (?-i:[A-Z]_KEY) ) (?: _\w{1,12} )?";
+const PASSWORD_NAMES: &str = r"(?: password | passwd | passphrase | _pass | [_;]\ ?pwd | contrase(?u:ñ)a )";
+
 const NAMED_KEYS: &str = r#"(?ix-u)
-    (?: (?:api|access|account|auth|app|client|encryption|master|private|secret|signing)[\ _-]?key
-      | secret | token | credentials? | secret_key_base | clave | (?-i:[A-Z]_KEY) )
-    [\\"'`*]{0,3} [\ \t]* (?: := | => | [:=|] | is\  | es\  ) [*]{0,2} [\ \t]* \\? ["'`]? ( [\w+/~-][\w+/.~-]{14,}[\w+/~-]={0,2} )
+    NAME [\\"'`*]{0,3} [\ \t]* (?: := | => | [:=|] | is\  | es\  ) [*]{0,2} [\ \t]* \\? ["'`]? ( [\w+/~-][\w+/.~-]{14,}[\w+/~-]={0,2} )
     | \b (?: bearer | authorization["']?:\ ["']?(?:basic|token) ) \ + ( [\w+/.~-]{19,}[\w+/~-]={0,2} )"#;
 
 const PASSWORDS: &str = r#"(?ix-u)
-    (?: password | passwd | passphrase | _pass | _pwd | contrase(?u:ñ)a ) ["'`*]{0,3} [\ \t]* (?: := | => | [:=] ) [*]{0,2} [\ \t]*
-    (?: "([!\#-~]{8,})" | '([!-&(-~]{8,})' | `([!-_a-~]{8,})` | ([\w!@\#%^&*+/=?~$-]{8,}) (?: [\s;,] | $ ) )"#;
+    NAME ["'`*]{0,3} [\ \t]* (?: := | => | [:=] ) [*]{0,2} [\ \t]*
+    (?: "([!\#-~]{8,})" | '([!-&(-~]{8,})' | `([!-_a-~]{8,})` | ([\w!@\#%^&*+/=?~$-]{8,}) (?: [\s;,"'] | $ ) )"#;
+
+/// Code and configuration put more than a sign between a name and its value. By line: a subscript, a declared type,
+/// an argument, a pair of name and value, a macro, an XML element, such a pair in YAML, and an option.
+const IN_CODE: &str = r#"(?ix-u)
+    NAME (?: (?: [\\"'\]]{0,3} \ * (?: := | => | [:=] )
+               | (?: : \ * | \ as\  ) [&\w] [\w\ &'<>\[\]|?]{0,20} = | \ string \ * =
+               | ["'], (?: \ * default \ * = )?
+               | ["']? [\s,+-]+ ["']? value ["']? \ * [:=]
+               | [\ \t] ) [\ \t]* [@rb]? \\? ["'] VALUE \\? ["']
+           | > VALUE </
+           | ["']? [\s+-]+ value: \ + VALUE (?: \s | $ ) )
+    | (?: --[\w-]* | \bENV\ \w* ) NAME \ + VALUE (?: [\s"'`] | $ )"#;
+/// Any visible characters but quotes, angle brackets and the backslash.
+const VALUE: &str = r"( [!\#-&(-;=?-\[\]-_a-~]{8,} )";
 
 const IN_URLS: &str = r"(?-u)://[\w.%+-]*:([\w.%+!*~=$&\#^-]{3,})@[\w\[]";
 
-static RULES: LazyLock<[Rule; 6]> = LazyLock::new(|| {
-    let rule = |label, pattern, is_secret| Rule {
+static RULES: LazyLock<[Rule; 8]> = LazyLock::new(|| {
+    let rule = |label, pattern: &str, is_secret| Rule {
         label,
         pattern: Regex::new(pattern).expect("a test uses it"),
         is_secret,
     };
+    let named = |pattern: &str, names: &str| pattern.replace("NAME", names).replace("VALUE", VALUE);
     [
         rule("private key", PRIVATE_KEYS, (|_| true) as fn(&str) -> bool),
         rule("private key", KEY_LINES, |lines| {
             lines.contains(|c| matches!(c, 'g'..='z')) && is_random(lines)
         }),
         rule("key", VENDORS, |value| !is_placeholder(value)),
-        rule("token", NAMED_KEYS, |value| !is_placeholder(value) && is_random(value)),
-        rule("password", PASSWORDS, |value| could_be_password(value) && is_mixed(value)),
+        rule("token", &named(IN_CODE, KEY_NAMES), is_generated),
+        rule("token", &named(NAMED_KEYS, KEY_NAMES), |value| !is_placeholder(value) && is_random(value)),
+        rule("password", &named(PASSWORDS, PASSWORD_NAMES), is_password),
+        rule("password", &named(IN_CODE, PASSWORD_NAMES), is_password),
         rule("password", IN_URLS, |value| could_be_password(value) && (value.len() >= 12 || is_mixed(value))),
     ]
 });
@@ -133,8 +153,19 @@ fn is_random(value: &str) -> bool {
     switches.count() * if has_digit { 6 } else { 4 } > value.len()
 }
 
+/// Some generators, such as Django's, draw from punctuation and from one case only.
+fn is_generated(value: &str) -> bool {
+    let signs = value.matches(['!', '@', '#', '$', '%', '^', '&', '*']).count();
+    let is_long = value.len() >= 16 && !value.contains("://");
+    is_long && !is_placeholder(value) && is_mixed(value) && (is_random(value) || signs >= 3)
+}
+
+fn is_password(value: &str) -> bool {
+    could_be_password(value) && is_mixed(value)
+}
+
 fn could_be_password(value: &str) -> bool {
-    let is_code = value.contains(['(', '[', '{']);
+    let is_code = ["()", "[]", "{}"].iter().any(|pair| pair.chars().all(|bracket| value.contains(bracket)));
     !is_code && !is_placeholder(value) && !value.to_ascii_lowercase().contains("password")
 }
 

@@ -28,6 +28,9 @@ fn secrets_are_masked_and_the_text_around_them_stays() {
         ("| API key | ", random(24), " |", "token"),
         ("La clave es ", random(24), ".", "token"),
         ("MAPS_KEY=", random(24), "", "token"),
+        ("TOKEN_PROD=", random(24), "", "token"),
+        ("Uid=sa;Pwd=", "Verano2026".to_owned(), ";", "password"),
+        ("\"Server=db;Password=", "Verano2026".to_owned(), "\"", "password"),
         ("Authorization: Bearer ", random(32), ".", "token"),
         ("DB_PASSWORD=", "Tr0ub4dor&3".to_owned(), "\n", "password"),
         ("Contraseña: \"", "verano-2026".to_owned(), "\"", "password"),
@@ -42,6 +45,41 @@ fn secrets_are_masked_and_the_text_around_them_stays() {
         let masked = format!("{before}[bib:masked {label}]{after}");
         assert_eq!(mask(&format!("{before}{secret}{after}")), masked);
         assert_eq!(mask(&masked), masked);
+    }
+}
+
+#[test]
+fn a_secret_is_masked_however_code_ties_it_to_its_name() {
+    let (key, django) =
+        (format!("{}7", random(31)), "django-insecure-x#4k@w!mz(qe^rt&ya+lp8*ndv%hc".to_owned());
+    let secrets = [
+        ("API_KEY", key, "token"),
+        ("SECRET_KEY", django, "token"),
+        ("DB_PASSWORD", "Verano(2026".to_owned(), "password"),
+    ];
+    for form in [
+        "NAME = 'VALUE'",
+        "NAME: str = \"VALUE\"",
+        "const NAME: &'static str = \"VALUE\";",
+        "var NAME string = \"VALUE\"",
+        "Const NAME As String = \"VALUE\"",
+        "os.environ[\"NAME\"] = \"VALUE\"",
+        "os.getenv('NAME', default='VALUE')",
+        "define('NAME', 'VALUE');",
+        "#define NAME \"VALUE\"",
+        "<add key=\"NAME\" value=\"VALUE\"/>",
+        "{\"name\": \"NAME\", \"value\": \"VALUE\"}",
+        "+  - name: NAME\r\n+    value: VALUE\r\n",
+        "<NAME>VALUE</NAME>",
+        "ENV NAME VALUE",
+        "Run `serve --NAME VALUE`.",
+    ] {
+        for (name, secret, label) in &secrets {
+            let written = |value: &str| form.replace("NAME", name).replace("VALUE", value);
+            let masked = written(&format!("[bib:masked {label}]"));
+            assert_eq!(mask(&written(secret)), masked);
+            assert_eq!(mask(&masked), masked);
+        }
     }
 }
 
@@ -63,6 +101,8 @@ fn prose_hashes_code_and_placeholders_are_left_alone() {
         "postgres://user:password@localhost:5432/db, http://localhost:8080/@me, redis://:$PASS@cache",
         "https://example-user:example-password@a.invalid/",
         "A key file begins with -----BEGIN PRIVATE KEY----- and ends with -----END PRIVATE KEY-----.",
+        "<input type=\"password\" id=\"field123\">, user:<password>@host1.invalid, password = \"env(DB_PASS1)\"",
+        "token: str = \"getUserByIdAndName\"; token_url = \"https://a.invalid/9f8a7c6b5d4e3f2a1b0c/oauth2\"",
         "max_tokens: 4000000000000000, secret: kubernetes/production/database-2026",
     ] {
         assert_eq!(mask(text), text);
