@@ -59,6 +59,22 @@ fn of_an_amended_commit_only_the_new_files_are_sent() {
 }
 
 #[test]
+fn what_lies_before_the_start_is_no_news_after_a_rewrite() {
+    let vault = vault(&[("src/pump.py", &code("pump"))]);
+    vault.commit("Start");
+    vault.git(&["switch", "--create", "topic"]);
+    extend(&vault, "pump", "timer");
+    feature(&vault, "valve");
+    vault.bib(&["ingest", "--last", "0"]);
+
+    move_main(&vault);
+    vault.git(&["rebase", "main", "topic"]);
+    extend(&vault, "valve", "brake");
+    vault.git(&["commit", "--amend", "--message", "Add the valve"]);
+    assert_eq!(verdicts(&vault.bib(&["ingest"])), ["comments", "already_seen", "already_seen", "pending"]);
+}
+
+#[test]
 fn a_change_that_is_reverted_and_made_again_is_news_each_time() {
     let mut vault = project();
     let _model = paid_for(&mut vault);

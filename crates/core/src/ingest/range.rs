@@ -96,6 +96,16 @@ impl Position {
         collect(reader, &hidden, usize::MAX, if lost_floor { self.floor_time } else { Millis::MIN })
     }
 
+    /// The commits from before the start that `head` does not reach. A rewritten history holds copies of them.
+    pub fn left_behind(&self, reader: &Reader, head: ObjectId) -> Result<Vec<Commit>> {
+        let (mut commits, hidden) = (Vec::new(), [head]);
+        let floor = self.floor.iter().filter_map(|id| id.parse::<ObjectId>().ok());
+        for id in floor.filter(|id| reader.has(*id)) {
+            commits.extend(reader.walk(Some(id), &hidden)?.collect::<Result<Vec<_>>>()?);
+        }
+        Ok(commits)
+    }
+
     pub fn advance(&mut self, head: ObjectId) {
         let head = head.to_string();
         self.tips.retain(|tip| *tip != head);

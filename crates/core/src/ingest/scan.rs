@@ -10,7 +10,7 @@ use super::{
     filter::{self, ChangedFile, Judged},
     range::{self, Position},
     reconcile,
-    seen::{self, Seen},
+    seen::{self, PassedOver, Seen},
     sources::Source,
     store::{self, Verdict},
 };
@@ -63,6 +63,12 @@ pub(super) fn scan(
     }
     new.reverse();
     job.begin(Step::Filtering, new.len());
+    let passed_over = match (&position, selection.head) {
+        (Some(position), Some(head)) if start.is_none() && !new.is_empty() => {
+            PassedOver::of(source, position.left_behind(&reader, head)?, &new)?
+        }
+        _ => PassedOver::default(),
+    };
     let mut cited = None;
     for chunk in new.chunks(CHUNK) {
         let judged = filter::judge_all(&source.repository, chunk, source.roles(), job)?;
@@ -73,7 +79,13 @@ pub(super) fn scan(
         {
             cited = Some(citation::cited_paths(&*wiki::load(vault)?, source));
         }
-        let intake = Intake { source, reader: &reader, cited: cited.as_ref(), rules: source.rules_hash() };
+        let intake = Intake {
+            source,
+            reader: &reader,
+            cited: cited.as_ref(),
+            passed_over: &passed_over,
+            rules: source.rules_hash(),
+        };
         db.write(|db| judged.into_iter().try_for_each(|judged| intake.record(db, judged)))?;
     }
     if let Some((mut position, head)) = position.zip(selection.head) {
@@ -88,6 +100,7 @@ struct Intake<'a> {
     reader: &'a Reader<'a>,
     /// The paths in the pages' `sources`.
     cited: Option<&'a HashSet<String>>,
+    passed_over: &'a PassedOver,
     rules: String,
 }
 
@@ -95,8 +108,10 @@ impl Intake<'_> {
     fn record(&self, db: &Connection, judged: Judged) -> Result<()> {
         let Judged { commit, .. } = &judged;
         let id = commit.id.to_string();
-        let seen =
-            if judged.rule.is_none() { seen::find(db, self.reader, &judged)? } else { Seen::default() };
+        let seen = match judged.rule {
+            None => self.passed_over.add_to(seen::find(db, self.reader, &judged)?, &judged),
+            Some(_) => Seen::default(),
+        };
         seen::record(db, &judged, &seen)?;
         reconcile::record_moves(db, &self.source.key, &id, &judged.files)?;
 

@@ -1,13 +1,16 @@
 //! Recognising a change that comes again after a rebase, an amend, a squash or a cherry-pick.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::Connection;
 
-use super::filter::Judged;
+use super::{
+    filter::{self, Judged},
+    sources::Source,
+};
 use crate::{
-    Result, db,
-    git::{ObjectId, Reader},
+    Job, Result, db,
+    git::{Commit, ObjectId, Reader},
 };
 
 #[derive(Default)]
@@ -16,6 +19,30 @@ pub(super) struct Seen {
     pub paths: Vec<String>,
     /// One such commit, and one that went to a model or waits for one.
     pub same_as: Option<String>,
+}
+
+/// The changes from before the place where the user chose to start. They are not stored, and a rewrite must not
+/// make news of them.
+#[derive(Default)]
+pub(super) struct PassedOver(HashSet<String>);
+
+impl PassedOver {
+    /// Reads those of the `old` commits of which a `new` one may be a copy.
+    pub fn of(source: &Source, mut old: Vec<Commit>, new: &[Commit]) -> Result<Self> {
+        let subjects: HashSet<&str> = new.iter().map(Commit::subject).collect();
+        old.retain(|commit| !commit.is_merge() && subjects.contains(commit.subject()));
+        let judged = filter::judge_all(&source.repository, &old, source.roles(), &Job::default())?;
+        Ok(Self(judged.into_iter().flat_map(|judged| judged.keys).flat_map(|(_, keys)| keys).collect()))
+    }
+
+    pub fn add_to(&self, mut seen: Seen, judged: &Judged) -> Seen {
+        for (path, keys) in &judged.keys {
+            if keys.iter().any(|key| self.0.contains(key)) && !seen.paths.contains(path) {
+                seen.paths.push(path.clone());
+            }
+        }
+        seen
+    }
 }
 
 /// A change that was reverted and made again is news again. So a commit repeats a change only if the change has
