@@ -73,6 +73,22 @@ fn a_page_that_got_no_pick_is_not_paid_for_again_until_it_changes() {
 }
 
 #[test]
+fn picks_whose_proposal_lapsed_come_back_for_free() {
+    let mut vault = garden();
+    let model = picking(&mut vault, |ids| ids[..2].to_vec());
+    let picked = || vault.bib(&["enrich"])["pages"][0]["related"].clone();
+    let (both, weir) = (picked(), vault.read("weir.md"));
+    assert_eq!(sorted(texts(&both, "")), ["cistern.md", "weir.md"]);
+
+    vault.remove("weir.md");
+    assert!(waiting(&vault).is_empty());
+    vault.write("weir.md", weir);
+    assert_eq!(picked(), both);
+    vault.remove("weir.md");
+    assert_eq!((picked(), model.requests().len()), (json!(["cistern.md"]), 1));
+}
+
+#[test]
 fn the_model_hears_why_its_picks_were_rejected_and_cannot_repeat_them() {
     let mut vault = garden();
     let model = picking(&mut vault, |ids| ids[..2].to_vec());

@@ -11,6 +11,7 @@ use crate::{
     Result, Vault,
     cause::{Cause, ProposalKind},
     db::{self, Json, Word},
+    model::CallId,
     review::{self, Proposal, ProposalState},
 };
 
@@ -122,16 +123,29 @@ impl Written {
     }
 }
 
-/// The candidates that a model was shown for this version of the page, if it was asked.
-pub fn shown(vault: &Vault, page: &VaultPath, version: &str) -> Result<Option<Vec<VaultPath>>> {
-    let sql = "SELECT candidates FROM links_asked WHERE page = ?1 AND version = ?2";
-    let found =
-        vault.db()?.query_row(sql, (Word(page), version), |row| row.get::<_, Json<_>>(0)).optional()?;
-    Ok(found.map(|candidates| candidates.0))
+/// What a model was shown for a page, and what it picked.
+pub struct Asked {
+    pub candidates: Vec<VaultPath>,
+    pub picks: Vec<VaultPath>,
+    pub call: CallId,
 }
 
-pub fn record_shown(vault: &Vault, page: &VaultPath, version: &str, candidates: &[&VaultPath]) -> Result<()> {
-    let sql = "INSERT OR REPLACE INTO links_asked VALUES (?1, ?2, ?3)";
-    vault.db()?.execute(sql, (Word(page), version, Json(candidates)))?;
-    Ok(())
+impl Asked {
+    /// `None` unless a model was asked about this version of the page.
+    pub fn load(vault: &Vault, page: &VaultPath, version: &str) -> Result<Option<Self>> {
+        let sql = "SELECT candidates, picks, call FROM links_asked WHERE page = ?1 AND version = ?2";
+        let found = vault.db()?.query_row(sql, (Word(page), version), |row| {
+            let (candidates, picks) = (row.get::<_, Json<_>>(0)?.0, row.get::<_, Json<_>>(1)?.0);
+            Ok(Self { candidates, picks, call: row.get(2)? })
+        });
+        Ok(found.optional()?)
+    }
+
+    pub fn save(&self, vault: &Vault, page: &VaultPath, version: &str) -> Result<()> {
+        let sql = "INSERT OR REPLACE INTO links_asked VALUES (?1, ?2, ?3, ?4, ?5)";
+        vault
+            .db()?
+            .execute(sql, (Word(page), version, Json(&self.candidates), Json(&self.picks), self.call))?;
+        Ok(())
+    }
 }

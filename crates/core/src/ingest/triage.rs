@@ -64,7 +64,7 @@ pub(super) fn run(
         })
     };
     let take = |batch: &[Tracked], answer: Answer<Reply>| {
-        let by = Author::Model { model: gate.model().to_owned(), calls: vec![answer.call] };
+        let by = gate.author(answer.call);
         vault.db()?.write(|db| {
             store::link_call(db, batch, answer.call)?;
             batch.iter().zip(1..).try_for_each(|(commit, number)| {

@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     Error, Job, Result, Vault,
+    review::Author,
     settings::{Price, Settings},
 };
 
@@ -56,6 +57,11 @@ impl<'a> Gate<'a> {
 
     pub fn model(&self) -> &str {
         &self.endpoint().model
+    }
+
+    /// The author of a proposal made from that call's reply.
+    pub fn author(&self, call: CallId) -> Author {
+        Author::Model { model: self.model().to_owned(), calls: vec![call] }
     }
 
     /// Asks the model, unless an identical request has a stored reply. Do not call it inside a transaction.

@@ -5,11 +5,13 @@ CREATE TABLE links_unticked (
     PRIMARY KEY (page, target)
 ) STRICT, WITHOUT ROWID;
 
--- What a model was last shown for a page, so that a resumed run does not pay to ask again.
+-- What a model was last shown for a page and what it picked, so that a resumed run does not pay to ask again.
 CREATE TABLE links_asked (
     page TEXT PRIMARY KEY,
     -- A hash of the model's name and the page's text.
     version TEXT NOT NULL,
-    -- A JSON list of paths.
-    candidates TEXT NOT NULL
+    -- JSON lists of paths.
+    candidates TEXT NOT NULL,
+    picks TEXT NOT NULL,
+    call INTEGER NOT NULL
 ) STRICT;

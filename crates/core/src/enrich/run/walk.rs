@@ -17,7 +17,7 @@ use crate::{
         CANDIDATES, LinkCandidate, LinksCause, LinksError, MOST_SUGGESTED,
         choose::{self, PAGES_PER_CALL, Question, Reply},
         eligible::Rules,
-        memory::{self, Written},
+        memory::{self, Asked, Written},
         proposal::Proposer,
         related::Suggester,
     },
@@ -214,12 +214,21 @@ impl<'a> Walk<'a> {
         };
         candidates.retain(|candidate| secrets::may_send(config, &candidate.page));
         let text = entry.text(self.vault).unwrap_or_default();
-        let shown = memory::shown(self.vault, &entry.path, &version(gate, &text))?
+        let asked = Asked::load(self.vault, &entry.path, &version(gate, &text))?
             .filter(|_| self.request.pages.is_empty());
-        let is_news =
-            |it: &LinkCandidate| shown.as_ref().is_none_or(|shown| it.confident && !shown.contains(&it.page));
+        let is_news = |it: &LinkCandidate| {
+            asked.as_ref().is_none_or(|asked| it.confident && !asked.candidates.contains(&it.page))
+        };
         if text.trim().is_empty() || !candidates.iter().any(is_news) {
             self.reports[place].state = EnrichState::NothingToSuggest;
+            // Its proposal may have lapsed, as when a checkout took a page away. The picks are paid for.
+            let Some(Asked { picks, call, .. }) = asked else { return Ok(()) };
+            let standing = picks.iter().filter_map(|pick| candidates.iter().find(|it| it.page == *pick));
+            let standing: Vec<_> = standing.cloned().collect();
+            if !standing.is_empty() {
+                self.worked += 1;
+                self.propose(place, standing, gate.author(call))?;
+            }
         } else {
             let rejections =
                 suggester.refusals.get(&entry.path).map(|it| it.reasons.clone()).unwrap_or_default();
@@ -271,25 +280,19 @@ impl<'a> Walk<'a> {
         answer: &Result<Answer<Reply>, ModelError>,
     ) -> Result<()> {
         let (place, question) = (call[at].0, &call[at].1);
-        let author = |call| Author::Model { model: gate.model().to_owned(), calls: vec![call] };
         self.worked += 1;
         match answer.as_ref().map(|answer| (answer.call, answer.value.picks(&questions_of(call), at))) {
             Ok((call, Some((picks, dropped)))) => {
                 self.reports[place].dropped = dropped;
-                self.propose(place, picks, author(call))?;
-                let shown: Vec<_> = question.candidates.iter().map(|candidate| &candidate.page).collect();
-                return memory::record_shown(
-                    self.vault,
-                    &question.page,
-                    &version(gate, &question.text),
-                    &shown,
-                );
+                let asked = Asked { candidates: paths(&question.candidates), picks: paths(&picks), call };
+                self.propose(place, picks, gate.author(call))?;
+                return asked.save(self.vault, &question.page, &version(gate, &question.text));
             }
             Ok((_, None)) => self.reports[place].state = EnrichState::Unanswered,
             Err(error) => {
                 if let ModelError::ReplyCutOff { call, .. } = error {
                     let draft = self.proposer.cause(self.entry(place), Vec::new(), true).draft(
-                        author(*call),
+                        gate.author(*call),
                         error.to_string(),
                         Vec::new(),
                     );
@@ -360,6 +363,10 @@ impl<'a> Walk<'a> {
 
 fn questions_of(call: &[(usize, Question)]) -> Vec<&Question> {
     call.iter().map(|(_, question)| question).collect()
+}
+
+fn paths(candidates: &[LinkCandidate]) -> Vec<VaultPath> {
+    candidates.iter().map(|candidate| candidate.page.clone()).collect()
 }
 
 fn version(gate: &Gate, text: &str) -> String {

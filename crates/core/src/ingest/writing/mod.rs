@@ -289,7 +289,7 @@ pub(super) fn run(
     let take = |group: &[Tracked], answer: Answer<WikiUpdate>| {
         let waiting = Waiting::all(vault)?;
         let Vetted { changes, dropped } = library.check(&answer.value, group, &waiting)?;
-        let by = Author::Model { model: gate.model().to_owned(), calls: vec![answer.call] };
+        let by = gate.author(answer.call);
         let reason = digest::clip(answer.value.reason.trim(), 400);
         let proposed = (!changes.is_empty())
             .then(|| library.propose(group, (by.clone(), &reason), changes, &waiting))
