@@ -106,6 +106,18 @@ fn each_rule_finds_its_fault_and_nothing_else() {
 }
 
 #[test]
+fn a_page_that_is_retired_for_links_is_no_orphan() {
+    let vault = vault(&[
+        ("bibliotecario.toml", "[links]\nretired = ['jubilada']\n"),
+        ("a.md", "---\nstatus: Jubilada\n---\n"),
+        ("b.md", "---\narchived: true\n---\n"),
+        ("c.md", "---\nstatus: superseded\n---\n"),
+        ("d.md", "---\nstatus: active\n---\n"),
+    ]);
+    assert_eq!(each(&findings(&vault, "orphan-page"), "page"), ["d.md"]);
+}
+
+#[test]
 fn a_page_is_stale_from_a_later_commit_of_its_source_until_it_is_edited() {
     let page = "---\nsources:\n  - src/pump.rs:10\n  - \"[[notes]]\"\n  - src/old.rs (the first try)\n  - A book, 1999\n---\n";
     let vault =

@@ -1,6 +1,6 @@
 //! Team settings for links.
 
-use bib_text::fold::fold;
+use bib_text::{fold::fold, page::Page};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use super::Patterns;
@@ -10,7 +10,7 @@ use super::Patterns;
 pub struct LinksRules {
     /// A page gets suggestions if its `status` is one of these, or if it has none.
     pub statuses: Statuses,
-    /// A page with one of these is never suggested.
+    /// A page with one of these is never suggested, and lint does not ask that it be linked or up to date.
     pub retired: Statuses,
     /// Pages that get no suggestions.
     pub skip: Patterns,
@@ -42,6 +42,19 @@ impl Default for LinksRules {
             see_also: true,
             see_also_title: None,
         }
+    }
+}
+
+impl LinksRules {
+    pub fn is_retired(&self, page: &Page) -> bool {
+        let is_set = |key| {
+            page.property(key)
+                .and_then(|it| it.value.text())
+                .is_some_and(|it| it.eq_ignore_ascii_case("true"))
+        };
+        page.statuses().iter().any(|status| self.retired.contains(status))
+            || is_set("archived")
+            || is_set("deprecated")
     }
 }
 

@@ -61,29 +61,18 @@ impl Rules {
                 Ineligible::PluginFile,
             ),
             (links.skip.matches(path), Ineligible::Skipped),
-            (!statuses(page).iter().all(|status| links.statuses.contains(status)), Ineligible::Status),
+            (!page.statuses().iter().all(|status| links.statuses.contains(status)), Ineligible::Status),
         ];
         bars.into_iter().find_map(|(applies, bar)| applies.then_some(bar))
     }
 
     pub fn may_suggest(&self, wiki: &Wiki, id: PageId) -> bool {
         let (path, page) = (&wiki.pages()[id].path, &*wiki.pages()[id].page);
-        !(self.is_retired(page)
+        !(self.config.links.is_retired(page)
             || self.is_template(path, page)
             || instructs_agents(path)
             || self.config.links.never_suggest.matches(path)
             || is_index(wiki, id))
-    }
-
-    pub fn is_retired(&self, page: &Page) -> bool {
-        let is_set = |key| {
-            page.property(key)
-                .and_then(|it| it.value.text())
-                .is_some_and(|it| it.eq_ignore_ascii_case("true"))
-        };
-        statuses(page).iter().any(|status| self.config.links.retired.contains(status))
-            || is_set("archived")
-            || is_set("deprecated")
     }
 
     fn is_template(&self, path: &VaultPath, page: &Page) -> bool {
@@ -99,10 +88,6 @@ impl Rules {
             || page.kind().is_some_and(says)
             || self.template_folders.iter().any(|folder| path.is_under(folder))
     }
-}
-
-pub fn statuses(page: &Page) -> Vec<&str> {
-    page.property("status").map(|status| status.value.texts()).unwrap_or_default()
 }
 
 /// Those that Obsidian and its Templater plugin are set to.

@@ -79,8 +79,9 @@ impl Origin for LinksCause {
         let parsed = |path: &VaultPath| glance.head(path);
         let Some(page) = parsed(&self.page) else { return Ok(false) };
         let is_due = || rules.bars(&self.page, &page).is_none() && !(self.first_links && page.has_related());
-        let stands =
-            |link: &ProposedLink| parsed(&link.page).is_some_and(|it| link.named || !rules.is_retired(&it));
+        let stands = |link: &ProposedLink| {
+            parsed(&link.page).is_some_and(|it| link.named || !rules.config.links.is_retired(&it))
+        };
         Ok((!self.suggested || is_due()) && self.links.iter().all(stands))
     }
 

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use bib_text::fold::fold;
 use serde::{Deserialize, Serialize};
 
-use super::eligible::{self, Ineligible, Rules};
+use super::eligible::{Ineligible, Rules};
 use crate::{Result, Vault, config::Config, review, wiki::Wiki};
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -23,7 +23,7 @@ pub fn in_use(wiki: &Wiki, rules: &Rules) -> Vec<LinkStatus> {
         .pages()
         .iter()
         .filter(|entry| matches!(rules.bars(&entry.path, &entry.page), None | Some(Ineligible::Status)));
-    let used = unbarred.flat_map(|entry| eligible::statuses(&entry.page)).map(|status| (status, 1));
+    let used = unbarred.flat_map(|entry| entry.page.statuses()).map(|status| (status, 1));
     for (status, pages) in accepted.written().iter().map(|status| (status.trim(), 0)).chain(used) {
         let first =
             || LinkStatus { status: status.to_owned(), pages: 0, accepted: accepted.contains(status) };

@@ -85,6 +85,11 @@ impl Page {
         self.text_of("status")
     }
 
+    /// Every value of `status`, which may be a list.
+    pub fn statuses(&self) -> Vec<&str> {
+        self.property("status").map(|status| status.value.texts()).unwrap_or_default()
+    }
+
     pub fn aliases(&self) -> Vec<&str> {
         self.texts_of("aliases")
     }

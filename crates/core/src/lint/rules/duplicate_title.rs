@@ -1,7 +1,7 @@
 use bib_text::fold::name_key;
 use foldhash::HashMap;
 
-use super::{Check, Found, LintRule, LintSeverity, Rule, is_retired};
+use super::{Check, Found, LintRule, LintSeverity, Rule};
 use crate::{Result, lint::LintProblem, wiki::WikiPage};
 
 pub(super) const RULE: Rule = Rule {
@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(check: &Check) -> Result<Vec<Found>> {
     let counts = |page: &WikiPage| {
-        !is_retired(page)
+        !check.is_retired(page)
             && !check.config.is_mirror(&page.path)
             && !check.config.lint.ignore.matches(&page.path)
     };

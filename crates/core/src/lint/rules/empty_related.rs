@@ -1,4 +1,4 @@
-use super::{Check, Found, LintRule, LintSeverity, Rule, is_retired};
+use super::{Check, Found, LintRule, LintSeverity, Rule};
 use crate::{Result, lint::LintProblem};
 
 pub(super) const RULE: Rule = Rule {
@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(check: &Check) -> Result<Vec<Found>> {
     Ok(check.each_page(|_, page| {
-        let is_empty = page.page.property("related")?.value.is_empty() && !is_retired(page);
+        let is_empty = page.page.property("related")?.value.is_empty() && !check.is_retired(page);
         is_empty.then(|| Found::at_property(page, "related", LintProblem::EmptyRelated))
     }))
 }

@@ -88,6 +88,13 @@ impl<'a> Check<'a> {
         (self.paths.is_empty() || self.paths.iter().any(holds)) && !self.config.lint.ignore.matches(page)
     }
 
+    /// A page that is kept only for the record need not be linked or up to date. One that is superseded may still
+    /// be worth a link, and so is not among those that `links.retired` lists.
+    fn is_retired(&self, page: &WikiPage) -> bool {
+        self.config.links.is_retired(&page.page)
+            || page.page.status().is_some_and(|status| status.eq_ignore_ascii_case("superseded"))
+    }
+
     fn each_page<I: IntoIterator<Item: Send>>(
         &self,
         check: impl Fn(PageId, &'a WikiPage) -> I + Sync,
@@ -103,12 +110,6 @@ impl<'a> Check<'a> {
 /// A link is often commented out because its target does not exist yet.
 fn shown_links(page: &WikiPage) -> impl Iterator<Item = (&Link, Option<LinkTarget>)> {
     page.links().filter(|(link, _)| !link.commented)
-}
-
-/// A page that is kept only for the record need not be linked or up to date.
-fn is_retired(page: &WikiPage) -> bool {
-    let retired = ["archived", "deprecated", "superseded", "obsolete", "archivado", "obsoleto"];
-    page.page.status().is_some_and(|status| retired.iter().any(|word| status.eq_ignore_ascii_case(word)))
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]

@@ -1,4 +1,4 @@
-use super::{Check, Found, LintRule, LintSeverity, Rule, is_retired};
+use super::{Check, Found, LintRule, LintSeverity, Rule};
 use crate::{Result, lint::LintProblem};
 
 pub(super) const RULE: Rule = Rule {
@@ -31,7 +31,7 @@ fn check(check: &Check) -> Result<Vec<Found>> {
         let is_orphan = check.wiki.backlinks(id).is_empty()
             && !WAYS_IN.contains(&&*bib_text::fold::name_key(page.path.stem()))
             && !check.config.is_mirror(&page.path)
-            && !is_retired(page);
+            && !check.is_retired(page);
         is_orphan.then(|| Found::in_file(&page.path, 1, LintProblem::Orphan))
     }))
 }

@@ -9,7 +9,7 @@ use bib_text::{
 };
 use foldhash::{HashMap, HashSet};
 
-use super::{Check, Found, LintRule, LintSeverity, Rule, is_retired};
+use super::{Check, Found, LintRule, LintSeverity, Rule};
 use crate::{
     Result,
     git::{PathVersion, Repository, blob_id},
@@ -30,8 +30,8 @@ pub(super) const RULE: Rule = Rule {
 type Changes = HashMap<String, (usize, PathVersion)>;
 
 fn check(check: &Check) -> Result<Vec<Found>> {
-    let pages =
-        check.each_page(|_, page| (!page.page.sources().is_empty() && !is_retired(page)).then_some(page));
+    let pages = check
+        .each_page(|_, page| (!page.page.sources().is_empty() && !check.is_retired(page)).then_some(page));
     let repository = if pages.is_empty() { None } else { Repository::of_vault(check.vault)? };
     let Some(repository) = repository else { return Ok(Vec::new()) };
     let cite = |page| Ok((page, sources(check, &repository, page)?));
