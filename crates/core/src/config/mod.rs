@@ -2,23 +2,22 @@
 //!
 //! The file comes with a cloned vault, so nothing here can choose a provider, raise a cap or name a file outside.
 
+mod edit;
 pub mod ingest;
 pub mod links;
 pub mod lint;
 pub mod mirror;
+mod patterns;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use bib_text::{VaultPath, fold::name_key, lines, revert::revert};
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use serde::{Deserialize, Serialize};
-use toml_edit::DocumentMut;
+use bib_text::{VaultPath, lines};
+use serde::Deserialize;
 
-use crate::{Result, Vault, review::Write, vault::VaultError};
+pub use self::patterns::Patterns;
+use crate::{Result, Vault, vault::VaultError};
 
 const LIMIT_MB: u64 = 1;
-/// The most characters in one list of patterns. Each list is compiled for every command.
-const PATTERNS_LIMIT: usize = 20_000;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -81,25 +80,6 @@ impl Config {
         }
         Ok(Arc::clone(&parsed.1))
     }
-
-    /// The write that makes `change` in the file, keeping its comments, BOM and line endings.
-    pub fn edit(vault: &Vault, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Write> {
-        let before = vault.try_read(&Self::path())?;
-        let text = before.as_deref().unwrap_or_default();
-        let mut document: DocumentMut = text
-            .parse()
-            .map_err(|error: toml_edit::TomlError| invalid(text, error.span(), error.message()))?;
-        let old = lines::with_ending(&document.to_string(), "\n");
-        change(&mut document)?;
-        let new = lines::with_ending(&document.to_string(), "\n");
-        // Only the lines that differ are carried into the file, unless the editor has had to reorder those.
-        let after = revert(&new, &old, text).unwrap_or_else(|_| {
-            let bom = if text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-            format!("{bom}{}", lines::with_ending(&new, lines::ending(text)))
-        });
-        Self::parse(&after)?;
-        Ok(Write { path: Self::path(), before, after: Some(after) })
-    }
 }
 
 fn invalid(text: &str, span: Option<std::ops::Range<usize>>, cause: &str) -> crate::Error {
@@ -111,61 +91,4 @@ fn subfolder<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option
     let typed = String::deserialize(deserializer)?;
     let is_root = matches!(typed.as_str(), "" | "." | "./");
     (!is_root).then(|| VaultPath::new(&typed)).transpose().map_err(serde::de::Error::custom)
-}
-
-/// Path patterns in the manner of `.gitignore`: one with no inner `/` matches at any depth, and a folder
-/// stands for all that it holds. Case is ignored, and so is the difference between NFC and NFD.
-#[derive(Clone, Debug, Default, specta::Type)]
-#[specta(type = Vec<String>)]
-pub struct Patterns {
-    written: Vec<String>,
-    set: GlobSet,
-}
-
-impl Patterns {
-    pub fn new(written: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, globset::Error> {
-        let written: Vec<String> = written.into_iter().map(Into::into).collect();
-        let mut set = GlobSetBuilder::new();
-        for pattern in &written {
-            let pattern = name_key(pattern).replace('\\', "/");
-            let pattern = pattern.trim_end_matches('/');
-            let depth = if pattern.contains('/') { "" } else { "**/" };
-            let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
-            for below in ["", "/**"] {
-                let glob = format!("{depth}{pattern}{below}");
-                set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
-            }
-        }
-        Ok(Self { written, set: set.build()? })
-    }
-
-    pub fn matches(&self, path: &str) -> bool {
-        !self.set.is_empty() && self.set.is_match(&*name_key(path))
-    }
-
-    pub fn written(&self) -> &[String] {
-        &self.written
-    }
-}
-
-impl<'de> Deserialize<'de> for Patterns {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let written = Vec::<String>::deserialize(deserializer)?;
-        if written.iter().map(|pattern| pattern.chars().count() + 1).sum::<usize>() > PATTERNS_LIMIT {
-            let cause =
-                format!("these patterns are longer than the limit of {PATTERNS_LIMIT} characters in all");
-            return Err(serde::de::Error::custom(cause));
-        }
-        // Braces are expanded by recursion, which nothing else would keep from overflowing the stack.
-        if written.iter().any(|pattern| pattern.matches('{').count() > 32) {
-            return Err(serde::de::Error::custom("a pattern has more than the limit of 32 braces"));
-        }
-        Self::new(written).map_err(serde::de::Error::custom)
-    }
-}
-
-impl Serialize for Patterns {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.written.serialize(serializer)
-    }
 }

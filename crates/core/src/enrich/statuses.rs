@@ -6,7 +6,7 @@ use bib_text::fold::fold;
 use serde::{Deserialize, Serialize};
 
 use super::eligible::{Ineligible, Rules};
-use crate::{Result, Vault, config::Config, review, wiki::Wiki};
+use crate::{Result, Vault, config::Config, wiki::Wiki};
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
 pub struct LinkStatus {
@@ -41,19 +41,6 @@ pub struct LinkStatusesRequest {
 
 /// Writes the accepted values into the team's settings.
 pub fn set_statuses(vault: &Vault, LinkStatusesRequest { accepted }: LinkStatusesRequest) -> Result<()> {
-    // Settings that parse have a table, or nothing, at `links`.
-    vault.config()?;
-    review::command(vault, "Set the statuses of pages that get links", None, || {
-        let write = Config::edit(vault, |document| {
-            let entry = &mut document["links"].or_insert(toml_edit::table())["statuses"];
-            let mut value = toml_edit::Value::from_iter(&accepted);
-            if let Some(old) = entry.as_value() {
-                *value.decor_mut() = old.decor().clone();
-            }
-            *entry = value.into();
-            Ok(())
-        })?;
-        Ok(if write.before == write.after { Vec::new() } else { vec![write] })
-    })?;
-    Ok(())
+    let values = vec![("statuses", toml_edit::Value::from_iter(&accepted))];
+    Config::set(vault, "Set the statuses of pages that get links", &["links"], values).map(drop)
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use toml_edit::{Array, Item};
+use toml_edit::Array;
 
 use super::IngestError;
 use crate::{
@@ -12,7 +12,6 @@ use crate::{
         ingest::{IngestRules, SkipRule},
     },
     journal::OperationId,
-    review,
 };
 
 #[derive(Clone, Debug, Serialize, specta::Type, schemars::JsonSchema)]
@@ -74,28 +73,15 @@ fn items(typed: &str) -> Vec<&str> {
 /// Writes the settings that differ from those in force, as an operation that can be undone. Pending commits
 /// are judged again by the next run; verdicts stay.
 pub fn save_rules(vault: &Vault, rules: IngestRules) -> Result<SavedRules> {
-    let operation = review::command(vault, "Change the ingest rules", None, || {
-        let (saved, wanted) = (serde_json::json!(vault.config()?.ingest), serde_json::json!(rules));
-        let changed: Vec<_> =
-            wanted.as_object().into_iter().flatten().filter(|(key, value)| saved[key] != **value).collect();
-        if changed.is_empty() {
-            return Ok(Vec::new());
-        }
-        let write = Config::edit(vault, |document| {
-            let table = document.entry("ingest").or_insert(toml_edit::table());
-            for (key, value) in changed {
-                let mut new = match value {
-                    Value::Array(list) => list.iter().filter_map(Value::as_str).collect::<Array>().into(),
-                    number => toml_edit::Value::from(number.as_i64().unwrap_or_default()),
-                };
-                if let Some(old) = table.get(key).and_then(Item::as_value) {
-                    *new.decor_mut() = old.decor().clone();
-                }
-                table[key] = Item::Value(new);
-            }
-            Ok(())
-        })?;
-        Ok(vec![write])
-    })?;
+    let (saved, wanted) = (serde_json::json!(vault.config()?.ingest), serde_json::json!(rules));
+    let changed = wanted.as_object().into_iter().flatten().filter(|(key, value)| saved[key] != **value);
+    let values = changed.map(|(key, value)| {
+        let value = match value {
+            Value::Array(list) => list.iter().filter_map(Value::as_str).collect::<Array>().into(),
+            number => toml_edit::Value::from(number.as_i64().unwrap_or_default()),
+        };
+        (key.as_str(), value)
+    });
+    let operation = Config::set(vault, "Change the ingest rules", &["ingest"], values.collect())?;
     Ok(SavedRules { rules, operation })
 }

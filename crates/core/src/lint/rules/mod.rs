@@ -21,7 +21,6 @@ use super::{LintError, LintRule, LintSeverity, finding::Found};
 use crate::{
     Result, Vault,
     config::Config,
-    review,
     wiki::{LinkTarget, PageId, Wiki, WikiPage},
 };
 
@@ -148,23 +147,8 @@ pub fn set_severity(
     vault: &Vault,
     LintSeverityRequest { rule, severity }: LintSeverityRequest,
 ) -> Result<Vec<LintRuleInfo>> {
-    // Settings that parse have a table, or nothing, at each key below.
-    vault.config()?;
-    review::command(vault, &format!("Set the lint rule {rule} to {severity}"), None, || {
-        let write = Config::edit(vault, |document| {
-            let mut table = toml_edit::Table::new();
-            table.set_implicit(true);
-            let lint = document["lint"].or_insert(table.clone().into());
-            let blank = if lint.is_table() { table.into() } else { toml_edit::InlineTable::new().into() };
-            let entry = &mut lint["rules"].or_insert(blank)[&rule.to_string()];
-            let mut value = toml_edit::Value::from(severity.to_string());
-            if let Some(old) = entry.as_value() {
-                *value.decor_mut() = old.decor().clone();
-            }
-            *entry = value.into();
-            Ok(())
-        })?;
-        Ok(if write.before == write.after { Vec::new() } else { vec![write] })
-    })?;
+    let (name, summary) = (rule.to_string(), format!("Set the lint rule {rule} to {severity}"));
+    let value = toml_edit::Value::from(severity.to_string());
+    Config::set(vault, &summary, &["lint", "rules"], vec![(name.as_str(), value)])?;
     explain(vault)
 }
