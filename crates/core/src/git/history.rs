@@ -1,6 +1,6 @@
 //! Commits, and what they say about a path.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use gix::revision::walk::{CommitTimeOrder, Sorting};
 
@@ -118,34 +118,6 @@ impl Reader<'_> {
 }
 
 impl Repository {
-    /// The blob id of the file at `path` in the latest commit.
-    pub fn head_blob(&self, path: &str) -> Result<Option<String>> {
-        let reader = self.reader();
-        let Some(head) = reader.head()? else { return Ok(None) };
-        Ok(reader.entry(reader.commit(head)?.tree, path)?.map(|entry| entry.id.to_string()))
-    }
-
-    /// The newest `limit` versions of the file at `path`, newest first. Renames are not followed.
-    pub fn versions(&self, path: &str, limit: usize) -> Result<Vec<PathVersion>> {
-        let mut versions = Vec::new();
-        self.each_version(&[path], |_, version| {
-            versions.push(version);
-            versions.len() < limit
-        })?;
-        versions.truncate(limit);
-        Ok(versions)
-    }
-
-    /// The newest version of each of `paths` that was ever committed, found in one walk.
-    pub fn last_changed(&self, paths: &[&str]) -> Result<HashMap<String, PathVersion>> {
-        let (mut newest, wanted) = (HashMap::new(), paths.iter().collect::<HashSet<_>>().len());
-        self.each_version(paths, |path, version| {
-            newest.entry(path).or_insert(version);
-            newest.len() < wanted
-        })?;
-        Ok(newest)
-    }
-
     /// Hands each change of one of `paths` to `visit`, newest first, for as long as it returns true.
     pub fn each_version(
         &self,

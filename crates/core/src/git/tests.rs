@@ -1,9 +1,19 @@
+use std::collections::BTreeMap;
+
 use bib_testkit::Scratch;
 
 use super::*;
 
 fn scratch(files: &[(&str, &str)]) -> Scratch {
     Scratch::new("bib", files)
+}
+
+/// Each commit that changed `path`, with the blob that it left.
+fn versions(scratch: &Scratch, path: &str) -> BTreeMap<String, Option<String>> {
+    let mut found = BTreeMap::new();
+    let visit = |_: String, version: PathVersion| found.insert(version.commit, version.blob).is_none();
+    Repository::open(&scratch.root()).unwrap().each_version(&[path], visit).unwrap();
+    found
 }
 
 #[test]
@@ -14,7 +24,6 @@ fn a_folder_knows_its_place_in_the_repository() {
     assert_eq!(repository.path_of("a.md"), "docs/wiki/a.md");
     let id = scratch.git(&["rev-parse", "HEAD:docs/wiki/a.md"]);
     assert_eq!(blob_id("año\n"), id);
-    assert_eq!(repository.head_blob("docs/wiki/a.md").unwrap(), Some(id.clone()));
     assert_eq!(repository.text(&id).unwrap().as_deref(), Some("año\n"));
     for absent in [blob_id("never stored"), "no id".to_owned(), scratch.git(&["rev-parse", "HEAD"])] {
         assert_eq!(repository.text(&absent).unwrap(), None);
@@ -26,7 +35,7 @@ fn no_repository_and_an_empty_one_have_no_history() {
     let scratch = scratch(&[]);
     assert!(Repository::discover(&scratch.root()).unwrap().is_none());
     scratch.git(&["init"]);
-    assert!(Repository::open(&scratch.root()).unwrap().versions("a.md", 9).unwrap().is_empty());
+    assert!(versions(&scratch, "a.md").is_empty());
 }
 
 #[test]
@@ -38,17 +47,13 @@ fn a_merge_is_not_a_version_of_what_its_branch_changed() {
     let second = scratch.commit("Change a");
     scratch.git(&["switch", "main"]);
     scratch.remove("b.md");
-    scratch.commit("Delete b");
+    let third = scratch.commit("Delete b");
     scratch.git(&["merge", "--no-edit", "side"]);
 
-    let repository = Repository::open(&scratch.root()).unwrap();
-    let mut blobs: Vec<_> =
-        repository.versions("x/a.md", 9).unwrap().into_iter().flat_map(|v| v.blob).collect();
-    blobs.sort_by_key(|blob| *blob == blob_id("1"));
-    assert_eq!(blobs, [blob_id("2"), blob_id("1")]);
-    let last = repository.last_changed(&["x/a.md", "b.md", "c.md", "never.md"]).unwrap();
-    assert_eq!((&last["x/a.md"].commit, &last["c.md"].commit), (&second, &first));
-    assert_eq!((&last["b.md"].blob, last.len()), (&None, 3));
+    let start = (first, Some(blob_id("1")));
+    assert_eq!(versions(&scratch, "x/a.md"), BTreeMap::from([start.clone(), (second, Some(blob_id("2")))]));
+    assert_eq!(versions(&scratch, "b.md"), BTreeMap::from([start, (third, None)]));
+    assert!(versions(&scratch, "never.md").is_empty());
 }
 
 #[test]

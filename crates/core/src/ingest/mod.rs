@@ -5,6 +5,7 @@
 //! A commit is stored before anything is asked about it, and gets its verdict and its row in the log in one
 //! transaction. Until then it is pending, whatever happens to the run.
 
+mod asking;
 mod batches;
 mod cause;
 mod citation;

@@ -240,9 +240,8 @@ pub(super) fn link_proposal(db: &Connection, commit: &str, proposal: ProposalId)
 
 /// The commits stay pending, and go into smaller calls next time.
 pub(super) fn note_failure(db: &Connection, batch: &[Tracked], failure: &ModelError) -> Result<()> {
-    use ModelError::{ReplyCutOff, ReplyRefused, ReplyUnusable};
-    if let ReplyCutOff { call } | ReplyRefused { call, .. } | ReplyUnusable { call, .. } = failure {
-        link_call(db, batch, *call)?;
+    if let Some(call) = failure.wasted_call() {
+        link_call(db, batch, call)?;
     }
     let sql = "UPDATE ingest_commits SET failure = ?2, attempts = attempts + 1, batch = NULL, horizon = NULL
                WHERE id = ?1";

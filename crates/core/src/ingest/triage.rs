@@ -1,12 +1,10 @@
 //! The second tier: a model reads short digests, many to a call, and says which commits matter.
 
-use std::cell::RefCell;
-
 use rusqlite::Connection;
 use serde::Deserialize;
 
 use super::{
-    IngestStage, batches,
+    IngestStage, asking, batches,
     digest::{self, Detail},
     sources::Source,
     store::{self, Tracked, Verdict},
@@ -73,7 +71,7 @@ pub(super) fn run(
             })
         })
     };
-    ask_about(vault, gate, &[&batches::plan(pending, IngestStage::Triage)], job, prepare, take)
+    asking::ask_about(vault, gate, &[&batches::plan(pending, IngestStage::Triage)], job, prepare, take)
 }
 
 /// Only a clear no skips a commit. One that the reply passes over goes on to writing.
@@ -86,34 +84,4 @@ fn record(db: &Connection, commit: &Tracked, ruling: Option<&Ruling>, by: &Autho
                SET stage = 'writing', reason = ?2, topic = ?3, batch = NULL, attempts = 0, failure = NULL WHERE id = ?1";
     db.execute(sql, (commit.row, reason, ruling.map(|ruling| digest::clip(ruling.topic.trim(), 60))))?;
     Ok(())
-}
-
-/// Asks about each batch, a few of one stretch at once. The commits of one that fails stay pending.
-pub(super) fn ask_about<T: serde::de::DeserializeOwned + Send>(
-    vault: &Vault,
-    gate: &Gate,
-    stretches: &[&[Vec<Tracked>]],
-    job: &Job,
-    prepare: impl Fn(&[Tracked]) -> Result<Ask>,
-    mut take: impl FnMut(&[Tracked], Answer<T>) -> Result<()>,
-) -> Result<Option<ModelError>> {
-    // A batch that cannot be read must not hold up the others, so its error waits until they are done.
-    let unreadable = RefCell::new(None);
-    let mut ended = None;
-    for batches in stretches {
-        let asks = batches.iter().filter_map(|batch| {
-            Some((batch, prepare(batch).map_err(|error| unreadable.replace(Some(error))).ok()?))
-        });
-        ended = gate.ask_each(asks, |batch, answer| {
-            job.advance(batch.len());
-            match answer {
-                Ok(answer) => take(batch, answer),
-                Err(failure) => vault.db()?.write(|db| store::note_failure(db, batch, &failure)),
-            }
-        })?;
-        if ended.is_some() {
-            break;
-        }
-    }
-    unreadable.into_inner().map_or(Ok(ended), Err)
 }

@@ -196,14 +196,8 @@ impl<'a, 'p> Interview<'a, 'p> {
     }
 
     fn hear(&mut self, model: &str, question: Question, answer: Result<Answer<Reply>, ModelError>) {
-        use ModelError::{CallOverCap, PromptTooLong, ReplyCutOff, ReplyRefused, ReplyUnusable};
-        let call = match &answer {
-            Ok(Answer { call, .. })
-            | Err(ReplyCutOff { call } | ReplyRefused { call, .. } | ReplyUnusable { call, .. }) => {
-                Some(*call)
-            }
-            Err(_) => None,
-        };
+        use ModelError::{CallOverCap, PromptTooLong, ReplyCutOff};
+        let call = answer.as_ref().map_or_else(ModelError::wasted_call, |answer| Some(answer.call));
         let mut calls =
             if let Author::Model { calls, .. } = &self.plan.author { calls.clone() } else { Vec::new() };
         calls.extend(call.filter(|call| !calls.contains(call)));

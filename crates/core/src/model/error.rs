@@ -136,6 +136,16 @@ impl ModelError {
         )
     }
 
+    /// The call whose reply could not be used.
+    pub fn wasted_call(&self) -> Option<CallId> {
+        match self {
+            Self::ReplyCutOff { call }
+            | Self::ReplyRefused { call, .. }
+            | Self::ReplyUnusable { call, .. } => Some(*call),
+            _ => None,
+        }
+    }
+
     /// Whether the run stopped as the user asked it to, at a cap or by cancelling. Nothing needs repair.
     pub fn is_pause(&self) -> bool {
         matches!(self, Self::CapReached { .. } | Self::CallCancelled)

@@ -18,11 +18,10 @@ use self::{
     update::Vetted,
 };
 use super::{
-    IngestCause, IngestStage, batches,
+    IngestCause, IngestStage, asking, batches,
     digest::{self, Detail},
     sources::Source,
     store::{self, Tracked, Verdict},
-    triage,
 };
 use crate::{
     Job, Result, Vault,
@@ -314,7 +313,7 @@ pub(super) fn run(
             settle(db, group, &Verdict::Processed { by: &by, reason: &reason }, proposal)
         })
     };
-    triage::ask_about(vault, gate, &batches::stretches(&groups), job, prepare, take)
+    asking::ask_about(vault, gate, &batches::stretches(&groups), job, prepare, take)
 }
 
 /// A kill may have come between queueing a proposal and settling its commits. Returns the others.
