@@ -253,7 +253,7 @@ fn quote_of(node: &Node) -> Option<char> {
 }
 
 /// `value` as every YAML reader takes it for this same text, in a list of either layout.
-fn scalar(value: &str, quote: Option<char>) -> String {
+pub fn scalar(value: &str, quote: Option<char>) -> String {
     const TYPED: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
     let is_plain = value.starts_with(char::is_alphabetic)
         && !value.ends_with(' ')
@@ -262,7 +262,14 @@ fn scalar(value: &str, quote: Option<char>) -> String {
     match quote {
         None if is_plain => value.to_owned(),
         Some('\'') => format!("'{}'", value.replace('\'', "''")),
-        _ => format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")),
+        _ => {
+            let escaped = |c: char| match c {
+                '\\' | '"' => format!("\\{c}"),
+                _ if c.is_control() => format!("\\u{:04x}", u32::from(c)),
+                _ => c.to_string(),
+            };
+            format!("\"{}\"", value.chars().map(escaped).collect::<String>())
+        }
     }
 }
 

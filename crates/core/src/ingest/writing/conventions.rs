@@ -7,7 +7,7 @@ use bib_text::{
     language::{self, Language},
     lines,
     page::{FrontMatter, Page},
-    related::{LinkMarkup, LinkStyle, Sample},
+    related::{LinkMarkup, LinkStyle, Sample, list},
 };
 
 use super::NewPage;
@@ -225,13 +225,8 @@ impl fmt::Display for Conventions {
     }
 }
 
-/// A YAML scalar that reads back as `value`. JSON's strings are YAML's too.
 fn scalar(value: &str) -> String {
-    let is_word = value.starts_with(char::is_alphabetic)
-        && value.ends_with(char::is_alphanumeric)
-        && value.chars().all(|c| c.is_alphanumeric() || " -_./".contains(c))
-        && !among("null true false yes no on off y n", &value.to_lowercase());
-    if is_word { value.to_owned() } else { serde_json::Value::from(value).to_string() }
+    list::scalar(value, None)
 }
 
 /// The commonest first, and equals in their own order.
