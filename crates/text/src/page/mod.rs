@@ -87,7 +87,7 @@ impl Page {
 
     /// Every value of `status`, which may be a list.
     pub fn statuses(&self) -> Vec<&str> {
-        self.property("status").map(|status| status.value.texts()).unwrap_or_default()
+        self.texts_of("status")
     }
 
     pub fn aliases(&self) -> Vec<&str> {

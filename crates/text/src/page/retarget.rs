@@ -25,6 +25,7 @@ const ESCAPED: &AsciiSet = &CONTROLS
     .add(b'"')
     .add(b':');
 
+/// Bytes of a text and what replaces them. `edit::replacing` turns these into edits.
 pub type Replacement = (Range<usize>, String);
 
 impl Link {

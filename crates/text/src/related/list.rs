@@ -1,17 +1,12 @@
 //! Changing one list of the front matter by splicing. Each change is parsed again before it is offered, so a
 //! layout that these rules do not foresee is refused and never damaged.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use crate::{
     lines,
-    page::{FrontMatter, Layout, Node, Page, Properties, Quoting, Value},
+    page::{FrontMatter, Layout, Node, Page, Properties, Quoting, Replacement, Value},
 };
-
-/// Bytes of a text and what replaces them. `edit::replacing` turns these into edits.
-pub type Replacement = (Range<usize>, String);
 
 /// How a list is written where the page gives no example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type, schemars::JsonSchema)]

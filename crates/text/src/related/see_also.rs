@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::list::{Replacement, spliced};
+use super::list::spliced;
 use crate::{
     fold,
     language::Language,
     lines,
-    page::{Heading, LinkPlace, Page},
+    page::{Heading, LinkPlace, Page, Replacement},
 };
 
 /// By ISO 639-3 code.

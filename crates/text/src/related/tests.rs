@@ -1,4 +1,5 @@
 use super::{list::*, *};
+use crate::page::Replacement;
 
 fn page(yaml: &str) -> String {
     format!("---\n{yaml}\nz: 1\n---\n")
