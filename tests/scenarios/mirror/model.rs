@@ -46,6 +46,25 @@ fn only_the_open_change_is_sent_and_its_answer_is_paid_for_once() {
 }
 
 #[test]
+fn an_answer_outlasts_an_edit_of_the_mirror_unless_that_is_near_it() {
+    let long = |text: &str, line: &str| {
+        (0..20).fold(text.to_owned(), |text, at| text + &format!("\n## {at}\n\n{}\n", line.repeat(20)))
+    };
+    let mut vault =
+        paired(&long(ENGLISH, "Cover the bed with straw. "), &long(SPANISH, "Cubre el bancal con la paja. "));
+    let model = FakeModel::start().serving(&mut vault);
+    change(&vault, "guide.md", "the barrel", "the well");
+    model.queue(edits(&[("del barril", "del pozo")]));
+    sync(&vault);
+    let free = || vault.bib(&["mirror", "sync", "--no-model"])["mirrors"][0]["edits_applied"].clone();
+
+    change(&vault, "helpers.md", "## 19\n\nCubre", "## 19\n\nTapa");
+    assert_eq!((free(), &sync(&vault)["complete"], model.requests().len()), (json!(1), &json!(true), 1));
+    change(&vault, "helpers.md", "del barril.", "del barril. Ahora viene del pozo.");
+    assert_eq!(free(), 0);
+}
+
+#[test]
 fn twenty_commits_cost_three_large_mirrors_one_call_each() {
     let document = |paragraph: &str| -> String {
         (0..100)

@@ -2,7 +2,12 @@
 
 use std::{collections::HashSet, fmt};
 
-use bib_text::{Edit, VaultPath, diff::Block, edit::Applied, flags::Flag};
+use bib_text::{
+    Edit, VaultPath,
+    diff::Block,
+    edit::{self, Applied},
+    flags::Flag,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{flags::SourceLoss, lock::Lock, state::PairState, versions::Version};
@@ -119,6 +124,25 @@ pub struct MirrorAnswer {
     pub edit: Edit,
     /// The ids of the changes that it makes.
     pub changes: Vec<String>,
+}
+
+impl MirrorAnswer {
+    /// Whether it holds for the mirror as it is `now`. A person who edited near it may have made the same change.
+    pub(super) fn stands(&self, then: &str, now: &str) -> bool {
+        const NEAR: usize = 3_000;
+        if then == now {
+            return true;
+        }
+        let Some(splice) = edit::apply(then, std::slice::from_ref(&self.edit)).splices.pop() else {
+            return false;
+        };
+        let start = then.floor_char_boundary(splice.range.start.saturating_sub(NEAR));
+        let end = then.floor_char_boundary(splice.range.end + NEAR);
+        let around = &then[start..end];
+        now.contains(around)
+            && (start > 0 || now.starts_with(around))
+            && (end < then.len() || now.ends_with(around))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, specta::Type, schemars::JsonSchema)]

@@ -121,6 +121,8 @@ pub(super) struct Task {
     pub state: PairState,
     /// The latest first.
     earlier: Vec<(Proposal, MirrorCause)>,
+    /// The mirror as it was when the answers of the latest proposal were written.
+    answered_for: Option<String>,
     again: bool,
     pub withheld: bool,
 }
@@ -182,7 +184,16 @@ impl Task {
         }
         let config = vault.config()?;
         let withheld = !(secrets::may_send(&config, source) && secrets::may_send(&config, mirror));
-        Ok(Self { state, earlier, again, withheld })
+        let mut task = Self { state, earlier, answered_for: None, again, withheld };
+        if let Some((_, cause)) = task.latest().filter(|(_, cause)| !cause.basis.answers.is_empty()) {
+            let text = texts::get(&*vault.db()?, &cause.basis.mirror).ok();
+            task.answered_for = text;
+        }
+        Ok(task)
+    }
+
+    fn latest(&self) -> Option<&(Proposal, MirrorCause)> {
+        self.earlier.iter().find(|(it, _)| it.state == ProposalState::Waiting).or(self.earlier.first())
     }
 
     /// The proposal that waits for this very version of the source.
@@ -197,9 +208,7 @@ impl Task {
     pub fn plan(&self) -> Plan<'_> {
         let lag = &self.state.lag;
         let mut plan = Plan::new(lag);
-        let latest =
-            self.earlier.iter().find(|(it, _)| it.state == ProposalState::Waiting).or(self.earlier.first());
-        let Some((proposal, cause)) = latest.filter(|_| !self.again) else { return plan };
+        let Some((proposal, cause)) = self.latest().filter(|_| !self.again) else { return plan };
         let positions: HashMap<&str, usize> =
             lag.changes.iter().enumerate().map(|(at, it)| (&*it.id, at)).collect();
         let same_note = cause.basis.note == self.state.pair.note;
@@ -223,14 +232,16 @@ impl Task {
             }
         }
         let is_undecided = matches!(proposal.state, ProposalState::Waiting | ProposalState::Withdrawn);
-        if is_undecided && same_note && cause.basis.mirror == texts::hash(&lag.mirror) {
+        if let Some(then) = self.answered_for.as_deref().filter(|_| is_undecided && same_note) {
             let open = plan.askable();
             let answered = cause.changes.iter().filter(|change| change.fate == ChangeFate::Answered);
             let usable: HashMap<&str, usize> = answered
                 .filter_map(|it| Some((&*it.id, *positions.get(&*it.id).filter(|at| open.contains(at))?)))
                 .collect();
-            let is_stale =
-                |answer: &&MirrorAnswer| answer.changes.iter().any(|id| !usable.contains_key(&**id));
+            let is_stale = |answer: &&MirrorAnswer| {
+                answer.changes.iter().any(|id| !usable.contains_key(&**id))
+                    || !answer.stands(then, &lag.mirror)
+            };
             let tainted: Vec<&String> =
                 cause.basis.answers.iter().filter(is_stale).flat_map(|it| &it.changes).collect();
             let kept = cause
@@ -300,7 +311,10 @@ impl Task {
         };
         let basis = MirrorBasis {
             files: cause::files_hash(self.state.entry.as_ref(), &lag.mirror),
-            mirror: texts::hash(&lag.mirror),
+            mirror: match plan.answers.is_empty() {
+                true => texts::hash(&lag.mirror),
+                false => texts::put(&*vault.db()?, &lag.mirror)?,
+            },
             note: note.clone(),
             attempt: self.attempt(),
             by_agent: plan.author == Author::Agent,
