@@ -18,7 +18,7 @@ test('the window, bib and an editor change one page, and no update is lost', asy
   vault.bib('review', 'approve', '2');
   vault.write('pump.md', vault.read('pump.md').replace(...typed));
   await window.press('mod+enter');
-  await window.see('Nothing waits for you');
+  await window.see('Applied 1 edit');
   const others = PUMP.replace(...theirs).replace(...typed);
   assert.equal(vault.read('pump.md'), others.replace(...ours));
 
