@@ -33,10 +33,22 @@ test('every screen of the sample wiki is accessible in both themes, and fits the
     }
   }
 
+  // The longest list of keys does not fit, and must scroll by key.
+  await window.go('links');
+  await window.press('?');
+  await window.find('[role=dialog] .scroll:focus');
+  await window.checkAccess();
+  await window.press('escape');
+
   // The core stores these in English.
   await window.go('history');
   await window.find('h2', 'Enlazar con');
   await window.go('review');
-  await window.click('onboarding-volunteers.md', '[role=option]');
-  await window.find('h2', 'Traslada');
+  // After a click in the sidebar, Space and Enter belong to the screen.
+  await window.find('main:focus');
+  await window.find('[data-proposal]');
+  for (const heading of ['Describe the amber light', 'Mention frost', 'Traslada']) {
+    await window.press('f');
+    await window.find('h2', heading);
+  }
 });

@@ -25,6 +25,8 @@ export function caps(keys: string, mac = isMac): string[] {
     shift: '⇧',
     enter: '↵',
     escape: 'Esc',
+    pagedown: 'PgDn',
+    pageup: 'PgUp',
     arrowup: '↑',
     arrowdown: '↓',
     arrowleft: '←',

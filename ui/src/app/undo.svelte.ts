@@ -11,17 +11,20 @@ import { words } from './words';
 const t = messages(
   {
     undone: (files: number) => `Undone in ${count(files, 'file', 'files')}.`,
-    left: (files: number) => `${count(files, 'file was', 'files were')} left, for a conflict.`,
+    left: (files: string) => `Not undone, for a conflict: ${files}.`,
     nothing: 'There is nothing to undo.',
     ask: 'Undo the latest change?',
   },
   {
     undone: (files) => `Deshecho en ${count(files, 'archivo', 'archivos')}.`,
-    left: (files) => `Por un conflicto, sin deshacer: ${count(files, 'archivo', 'archivos')}.`,
+    left: (files) => `Por un conflicto, sin deshacer: ${files}.`,
     nothing: 'No hay nada que deshacer.',
     ask: '¿Deshacer el último cambio?',
   },
 );
+
+const some = (files: string[], all: number) =>
+  files.join(', ') + (all > files.length ? ` +${all - files.length}` : '');
 
 class Undoing {
   /** The undo that was refused, for the dialog that shows why. */
@@ -37,7 +40,7 @@ export async function undo(request: UndoRequest): Promise<boolean> {
   try {
     const { pages, skipped } = await commands.undo(request);
     const text = t.undone(pages.length);
-    toast(skipped.length ? `${text} ${t.left(skipped.length)}` : text, {
+    toast(skipped.length ? `${text} ${t.left(some(skipped.slice(0, 3), skipped.length))}` : text, {
       tone: skipped.length ? 'warn' : 'good',
     });
     refreshAll();
@@ -63,6 +66,6 @@ export const undoLatest = task(async () => {
   const { runs } = await commands.historyList({});
   const run = runs.find((run) => run.kind !== 'undo' && run.undone < run.operations);
   if (!run) return toast(t.nothing, { tone: 'neutral' });
-  const body = `${words.summary(run.summary, run.proposal_kind)} (${run.pages.join(', ')}${run.files > run.pages.length ? '…' : ''})`;
+  const body = `${words.summary(run.summary, run.proposal_kind)} (${some(run.pages, run.files)})`;
   if (await confirm({ title: t.ask, body, action: words.undo })) await undo({ id: run.id });
 });

@@ -15,10 +15,14 @@
   /** Open while it is rendered. An element marked `data-autofocus` takes the focus. */
   let { title, onclose, width = 460, bare = false, children, footer }: Props = $props();
   let content = $state<HTMLElement | null>(null);
+  let body = $state<HTMLElement>();
 
   function focusFirst(event: Event) {
     event.preventDefault();
-    (content?.querySelector<HTMLElement>('[data-autofocus]') ?? content)?.focus();
+    // The keys can scroll only what has the focus.
+    const long = body && body.scrollHeight > body.clientHeight ? body : undefined;
+    long?.setAttribute('tabindex', '0');
+    (content?.querySelector<HTMLElement>('[data-autofocus]') ?? long ?? content)?.focus();
   }
 </script>
 
@@ -33,7 +37,9 @@
       onOpenAutoFocus={focusFirst}
     >
       <Dialog.Title level={2} class={bare ? 'unseen' : 'dialog-title'}>{title}</Dialog.Title>
-      {#if bare}{@render children()}{:else}<div class="body stack scroll">{@render children()}</div>{/if}
+      {#if bare}{@render children()}{:else}<div class="body stack scroll" bind:this={body}>
+          {@render children()}
+        </div>{/if}
       {#if footer}<div class="footer row">{@render footer()}</div>{/if}
     </Dialog.Content>
   </Dialog.Portal>
@@ -73,6 +79,11 @@
     gap: 12px;
     padding: 6px 20px 20px;
     overflow-wrap: anywhere;
+  }
+
+  .body:focus-visible {
+    outline: 0;
+    box-shadow: inset 2px 0 var(--accent);
   }
 
   .footer {

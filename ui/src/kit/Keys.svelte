@@ -4,11 +4,14 @@
   import { caps } from '../app/keys';
 
   let { keys }: { keys: string } = $props();
-  const t = messages({ space: 'Space' }, { space: 'Espacio' });
+  const names = messages<Partial<Record<string, string>>>(
+    {},
+    { Space: 'Espacio', Home: 'Inicio', End: 'Fin', PgDn: 'AvPág', PgUp: 'RePág' },
+  );
 </script>
 
 <span>
-  {#each caps(keys) as cap, index (index)}<kbd>{cap === 'Space' ? t.space : cap}</kbd>{/each}
+  {#each caps(keys) as cap, index (index)}<kbd>{names[cap] ?? cap}</kbd>{/each}
 </span>
 
 <style>

@@ -17,6 +17,13 @@
   let { name, root, show }: { name: string; root: string; show: (overlay: 'palette' | 'keys') => void } =
     $props();
   const screen = $derived(screens.find((screen) => screen.id === route.screen));
+  let main = $state<HTMLElement>();
+
+  // Left on a button of the sidebar, the focus would take Space and Enter from the screen.
+  $effect(() => {
+    void route.params;
+    if (document.activeElement?.closest('.desk > nav')) main?.focus();
+  });
 
   useActions(
     () => t.general,
@@ -51,7 +58,7 @@
 
 <div class="desk">
   <Sidebar {name} {root} {show} />
-  <main>
+  <main tabindex="-1" bind:this={main}>
     <MovedNotice />
     {#key screen}
       <svelte:boundary>
@@ -68,7 +75,7 @@
 <style>
   .desk {
     display: grid;
-    grid-template: minmax(0, 1fr) / clamp(176px, 15vw, 216px) minmax(0, 1fr);
+    grid-template: minmax(0, 1fr) / clamp(184px, 15vw, 216px) minmax(0, 1fr);
     height: 100%;
   }
 

@@ -20,7 +20,7 @@
       </section>
     {/each}
   </div>
-  {#snippet footer()}<Button data-autofocus onclick={onclose}>{words.close}</Button>{/snippet}
+  {#snippet footer()}<Button onclick={onclose}>{words.close}</Button>{/snippet}
 </Dialog>
 
 <style>

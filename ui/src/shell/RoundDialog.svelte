@@ -21,6 +21,8 @@
   };
 
   function inWords(tally: RoundTally): string {
+    if (Object.values(tally).every((value) => typeof value !== 'number' || value === 0))
+      return t.idle[tally.of];
     if (tally.of === 'ingest') return t.ingested(tally.commits, tally.pending, tally.proposals);
     if (tally.of === 'mirrors') return t.synced(tally.behind, tally.open);
     if (tally.of === 'links') return t.linked(tally.proposed, tally.written);

@@ -18,7 +18,9 @@
         {#each ['before', 'written', 'now'] as const as version (version)}
           <div class="card">
             <span class="muted small">{t[version]}</span>
-            <pre>{conflict[version]}</pre>
+            {#if conflict[version]}<pre>{conflict[version]}</pre>{:else}<p class="muted">
+                <i>{t.noLines}</i>
+              </p>{/if}
           </div>
         {/each}
       </div>

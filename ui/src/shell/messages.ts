@@ -46,6 +46,7 @@ export const t = messages(
       `${path} was edited afterwards, in the very lines that would be undone. Undo the later change first, or edit the file by hand.`,
     line: (line: number) => `Line ${line}`,
     before: 'Before',
+    noLines: 'No lines',
     written: 'As written',
     now: 'Now',
     undoOthers: (others: number) => `Undo the other ${others}`,
@@ -65,6 +66,12 @@ export const t = messages(
       `Proposed for ${count(proposed, 'page', 'pages')}${written ? `, written in ${number(written)}` : ''}`,
     linted: (findings: number, fixable: number) =>
       `${count(findings, 'finding', 'findings')}, ${number(fixable)} with a certain fix`,
+    idle: {
+      ingest: 'No new commit',
+      mirrors: 'No mirror is behind',
+      links: 'No new links',
+      lint: 'No finding',
+    },
     notSetUp: 'Choose a repository, and where to start, in Pipeline.',
     roundCost: (cost: string) => `This run cost ${cost}.`,
   },
@@ -111,6 +118,7 @@ export const t = messages(
       `${path} se editó después, justo en las líneas que se desharían. Deshaz antes el cambio posterior, o edita el archivo a mano.`,
     line: (line) => `Línea ${line}`,
     before: 'Antes',
+    noLines: 'Ninguna línea',
     written: 'Lo que se escribió',
     now: 'Ahora',
     undoOthers: (others) => `Deshacer el resto (${others})`,
@@ -129,6 +137,12 @@ export const t = messages(
       `Propuestos para ${count(proposed, 'página', 'páginas')}${written ? `, escritos en ${number(written)}` : ''}`,
     linted: (findings, fixable) =>
       `${count(findings, 'hallazgo', 'hallazgos')}, ${number(fixable)} con arreglo seguro`,
+    idle: {
+      ingest: 'Ningún commit nuevo',
+      mirrors: 'Ningún espejo va por detrás',
+      links: 'Ningún enlace nuevo',
+      lint: 'Ningún hallazgo',
+    },
     notSetUp: 'Elige un repositorio, y por dónde empezar, en Ingesta.',
     roundCost: (cost) => `Esta ejecución ha costado ${cost}.`,
   },

@@ -103,7 +103,6 @@
     width: 15px;
     height: 15px;
     margin-top: 2px;
-    outline-offset: 1px;
   }
 
   /* WebKitGTK paints an empty box white in the dark theme too. */

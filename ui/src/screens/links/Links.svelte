@@ -7,7 +7,7 @@
 
   import { commands, type EnrichRequest } from '$api';
   import { format, go, jobs, query, route, task, toastUndoable, undo, useActions } from '$app';
-  import { Button, EmptyState, List, Loaded, Screen, Segmented, Split } from '$kit';
+  import { Button, EmptyState, List, Loaded, Notice, Screen, Segmented, Split } from '$kit';
 
   import LiveDialog from './LiveDialog.svelte';
   import { t } from './messages';
@@ -129,9 +129,17 @@
   {/snippet}
 
   <Loaded query={overview}>
-    {#snippet children({ model, other_status, statuses })}
+    {#snippet children({ model, other_status, statuses, pages, linked })}
       {const leftOut = $derived(other_status > 0 && place.tab !== 'orphans' ? t.leftOut(other_status) : '')}
       <ModeBar {live} {model} {waiting} onswitch={switchMode} onreview={openReview} />
+      {#if leftOut && rows.length > 0 && waiting + place.runs === 0 && other_status > pages.length + linked.length}
+        <div class="most">
+          <Notice>
+            {t.mostLeftOut(other_status)}
+            {#snippet action()}<Button small onclick={askStatuses}>{t.statusesAction}</Button>{/snippet}
+          </Notice>
+        </div>
+      {/if}
       {#if place.report}<RunReport report={place.report} onclose={() => (place.report = undefined)} />{/if}
       {#if rows.length > 0 || (place.page && place.page === route.params.page)}
         <Split>
@@ -190,6 +198,11 @@
 {#if askingLive}<LiveDialog onclose={() => (askingLive = false)} onconfirm={goLive} />{/if}
 
 <style>
+  .most {
+    padding: 6px;
+    border-bottom: 1px solid var(--line);
+  }
+
   .left-out {
     flex: none;
     height: 32px;

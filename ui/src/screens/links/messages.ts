@@ -41,6 +41,8 @@ export const t = messages(
     statusesSaved: 'Saved in bibliotecario.toml.',
     pageCount: pages,
     leftOut: (left: number) => `${pages(left)} left out by status`,
+    mostLeftOut: (left: number) =>
+      `Most of this wiki gets no links: the status of ${pages(left)} is not an accepted one.`,
 
     live: 'Live',
     dryRun: 'Dry run',
@@ -153,6 +155,8 @@ export const t = messages(
     statusesSaved: 'Guardado en bibliotecario.toml.',
     pageCount: paginas,
     leftOut: (left) => `${paginas(left)} fuera por su estado`,
+    mostLeftOut: (left) =>
+      `La mayor parte de la wiki no recibe enlaces: el estado de ${paginas(left)} no está entre los aceptados.`,
 
     live: 'En vivo',
     dryRun: 'Simulación',

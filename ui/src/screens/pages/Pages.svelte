@@ -5,7 +5,7 @@
 
   import { commands, type SearchHit } from '$api';
   import { attempt, query, route, useActions, vault } from '$app';
-  import { Button, EmptyState, List, Loaded, Marked, Screen, SearchField, Split } from '$kit';
+  import { Button, EmptyState, ErrorState, List, Loaded, Marked, Screen, SearchField, Split } from '$kit';
 
   import { t } from './messages';
   import Reader from './Reader.svelte';
@@ -83,7 +83,9 @@
     {#if found.value}<span class="muted small number" role="status">{t.pages(found.value.total)}</span>{/if}
   {/snippet}
 
-  {#if found.value?.total === 0 && asked === '' && !reading.spot}
+  {#if found.error && !reading.typed}
+    <ErrorState error={found.error} retry={found.refresh} />
+  {:else if found.value?.total === 0 && asked === '' && !reading.spot}
     <EmptyState icon={BookOpen} title={t.empty} text={t.emptyMeaning}>
       <Button onclick={() => attempt(() => vault.choose())}>{t.anotherFolder}</Button>
     </EmptyState>

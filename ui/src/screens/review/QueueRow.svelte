@@ -7,13 +7,14 @@
   import { riskLooks } from './looks';
   import { t } from './messages';
 
-  let { entry, touched }: { entry: QueueEntry; touched: boolean } = $props();
+  /** With `gone`, it was settled elsewhere and only keeps its place. */
+  let { entry, touched, gone }: { entry: QueueEntry; touched: boolean; gone: boolean } = $props();
   const look = $derived(riskLooks[entry.risk]);
   const reason = $derived(words.summary(entry.reason, entry.kind));
   const page = $derived(entry.pages[0] ?? '');
 </script>
 
-<div class="entry" data-tone={look.tone} title={entry.pages.join('\n')}>
+<div class={['entry', { gone }]} data-tone={gone ? 'neutral' : look.tone} title={entry.pages.join('\n')}>
   <look.icon aria-label={t.risk[entry.risk]} role="img" />
   <div class="row">
     <div class="name grow">
@@ -59,6 +60,10 @@
 
   .folder {
     flex: 1 1 48px;
+  }
+
+  .gone b {
+    text-decoration: line-through;
   }
 
   p {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import CheckCheck from '@lucide/svelte/icons/check-check';
   import Inbox from '@lucide/svelte/icons/inbox';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { untrack } from 'svelte';
 
   import { commands, type ProposalKind, type QueueEntry } from '$api';
@@ -66,6 +67,9 @@
     if (decisions.selected === from) decisions.selected = (rows[at + 1] ?? rows[at - 1])?.id;
   }
 
+  /** After the selected one, and then from the top. */
+  const nextFlagged = $derived([...rows.slice(at + 1), ...rows].find(({ risk }) => risk !== 'clear'));
+
   function showAll() {
     [shown, kind, page] = ['waiting', '', undefined];
   }
@@ -80,6 +84,16 @@
         enabled: clear.length > 0,
         run: () => (bulk = clear),
       },
+      {
+        label: t.nextFlagged,
+        keys: ['f'],
+        icon: TriangleAlert,
+        enabled: !!nextFlagged,
+        run: () => (decisions.selected = nextFlagged?.id),
+      },
+      { label: t.showWaiting, keys: ['1'], run: showAll },
+      { label: t.showRejected, keys: ['2'], run: () => (shown = 'rejected') },
+      ...kinds.map((own) => ({ label: t.onlyKind(words.kind[own]), run: () => (kind = own) })),
     ],
   );
 </script>
@@ -118,7 +132,11 @@
             selected={entry?.id}
             onselect={(row) => (decisions.selected = row.id)}
           >
-            {#snippet row(item)}<QueueRow entry={item} touched={decisions.touched(item.id)} />{/snippet}
+            {#snippet row(item)}<QueueRow
+                entry={item}
+                touched={decisions.touched(item.id)}
+                gone={rows !== listed && item === entry}
+              />{/snippet}
           </List>
         {/snippet}
         {#if entry}<Proposal {entry} next={rows[at + 1]?.id} onsettled={moveOn} />{/if}

@@ -22,6 +22,9 @@ export const t = messages(
     noneRejectedMeaning:
       'A proposal that you reject is kept here, and is not offered again while its cause stays the same.',
     showWaiting: 'Show those waiting',
+    showRejected: 'Show those rejected',
+    onlyKind: (kind: string) => `Show only: ${kind}`,
+    nextFlagged: 'Next with a flag',
     noMatch: 'No proposal matches',
     noMatchMeaning: 'Others are hidden by the filter.',
     risk: { clear: 'Clear', review: 'Needs a look', blocked: 'Blocked' } satisfies Record<Risk, string>,
@@ -138,6 +141,9 @@ export const t = messages(
     noneRejectedMeaning:
       'Lo que rechazas se guarda aquí, y no se vuelve a ofrecer mientras su causa no cambie.',
     showWaiting: 'Ver las pendientes',
+    showRejected: 'Ver las rechazadas',
+    onlyKind: (kind) => `Ver solo: ${kind}`,
+    nextFlagged: 'Siguiente con avisos',
     noMatch: 'Ninguna propuesta coincide',
     noMatchMeaning: 'El filtro oculta las demás.',
     risk: { clear: 'Sin avisos', review: 'Con avisos', blocked: 'Bloqueada' },

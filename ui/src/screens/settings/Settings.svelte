@@ -51,8 +51,6 @@
     {/snippet}
   </Loaded>
 
-  <Agents />
-
   <Section title={t.window}>
     <div class="card">
       <Setting label={t.language} text={t.languageMeaning}>
@@ -85,6 +83,8 @@
       </Setting>
     </div>
   </Section>
+
+  <Agents />
 
   {#if lost.value?.length}
     <Section title={t.history} text={t.historyMeaning}>

@@ -13,6 +13,8 @@
   let { report }: { report: PipelineReport } = $props();
   const spike = $derived(report.notices.find((notice) => notice.kind === 'costly_day'));
 
+  const driver = (notice: PipelineNotice) => 'driver' in notice && notice.driver && t.driver(notice.driver);
+
   function text(notice: PipelineNotice) {
     if (notice.kind === 'costly_day') return t.costlyDay(notice);
     const finding =
@@ -21,7 +23,11 @@
         : notice.kind === 'deep_share_high'
           ? t.deepShareHigh(notice)
           : t.triageRising(notice);
-    return notice.driver ? `${finding} ${t.driver(notice.driver)}` : finding;
+    const cause = driver(notice);
+    // Two notices can have one cause, which is said once.
+    return cause && report.notices.find((other) => driver(other) === cause) === notice
+      ? `${finding} ${cause}`
+      : finding;
   }
 
   function follow(notice: PipelineNotice) {
