@@ -70,6 +70,7 @@ export function started(binary) {
     /** Milliseconds since 1970, to the nearest ten. */
     at: boot + ticksAfterBoot * 10,
     peak: () => megabytes(pid, 'status', 'VmHWM'),
+    own: () => megabytes(pid, 'smaps_rollup', 'Pss'),
     /** What it and its children hold now, with shared pages counted in proportion (PSS). */
     held: () =>
       [pid, ...descendants(pid)].reduce((sum, pid) => sum + megabytes(pid, 'smaps_rollup', 'Pss'), 0),

@@ -27,7 +27,7 @@ function steps(vault, page, runs, note) {
       const next = () => page.settled({ key: { key: 'j' } });
       note('Next proposal', { ...(await repeated(runs, next)), limit: PAINT });
       const ranking = await page.browsed('enrich', { request: { limit: vault.proposals } });
-      note('Next proposal, the slowest while links are ranked', ranking);
+      note('Next proposal, the slowest while links are ranked', { ...ranking, limit: PAINT });
       await page.settled();
       await run(['Approve all that are clear', 'approve_clear']);
       await open('history');
@@ -89,6 +89,9 @@ export async function screens(vault, { features, runs }, note) {
     await page.settled();
     const chosen = Object.entries(steps(vault, page, runs, note)).filter(([name]) => features.includes(name));
     for (const [, step] of chosen) await step();
-    if (chosen.length) note('Memory after all of that', { mb: started(APP).held(), limit });
+    if (!chosen.length) return;
+    const app = started(APP);
+    note('Memory after all of that', { mb: app.held(), limit });
+    note("Of that, the app's process without WebKit's", { mb: app.own() });
   });
 }
