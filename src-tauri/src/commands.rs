@@ -93,7 +93,6 @@ commands! {
         live_preview() -> enrich::LivePreview = enrich::live_preview;
         set_live(request: enrich::LiveSwitch) -> enrich::LiveSwitch = enrich::set_live;
         set_link_statuses(request: enrich::LinkStatusesRequest) -> () = enrich::set_statuses;
-        link(request: enrich::LinkRequest) -> review::Outcome = |vault, request| enrich::link(vault, request, review::Author::Person);
         amend_links(request: enrich::AmendLinksRequest) -> review::Outcome = enrich::amend_links;
 
         // Health
@@ -137,7 +136,6 @@ commands! {
 
         // Links
         enrich(request: enrich::EnrichRequest) -> enrich::Enrichment = enrich::enrich;
-        related(request: enrich::RelatedRequest) -> enrich::RelatedPages = enrich::related;
 
         // Health
         lint_fix(request: lint::LintFixRequest) -> lint::LintFixes = lint::fix;

@@ -110,3 +110,14 @@ fn a_cursor_goes_through_every_page_once_fewest_links_first() {
     assert_eq!(order, ["cebaba.md", "dibaba.md", "fobaba.md", "gubaba.md", "lababa.md", "bababa.md"]);
     assert_eq!(vault.error(&["enrich", "--cursor", "x"])["error"]["code"], "bad_link_cursor");
 }
+
+#[test]
+fn a_wikis_log_gets_no_links_but_a_page_about_logs_does() {
+    let vault =
+        crate::vault(&[("log.md", "# Log\n"), ("concepts/log.md", "---\ntype: concept\n---\n# Log\n")]);
+    let eligible = vault.bib(&["enrich"])["pages"].clone();
+    assert!(
+        eligible.as_array().unwrap().len() == 1 && eligible[0]["page"] == "concepts/log.md",
+        "{eligible}"
+    );
+}

@@ -143,3 +143,12 @@ fn a_page_with_lone_carriage_returns_is_reported_and_not_misread() {
         "{finding}"
     );
 }
+
+#[test]
+fn environments_and_build_caches_hold_no_pages() {
+    let broken = "See [[nowhere]].\n";
+    let marks = [("venv/pyvenv.cfg", ""), ("target/CACHEDIR.TAG", "")];
+    let pages = [("venv/lib/a.md", broken), ("target/b.md", broken), ("own/c.md", broken)];
+    let report = crate::vault(&[&marks[..], &pages[..]].concat()).bib(&["lint", "--rule", "broken-link"]);
+    assert!(report["total"] == 1 && report["findings"][0]["page"] == "own/c.md", "{report}");
+}

@@ -68,7 +68,6 @@ export const commands = {
 	livePreview: () => __TAURI_INVOKE<LivePreview_Serialize>("live_preview"),
 	setLive: (request: LiveSwitch) => __TAURI_INVOKE<LiveSwitch>("set_live", { request }),
 	setLinkStatuses: (request: LinkStatusesRequest) => __TAURI_INVOKE<null>("set_link_statuses", { request }),
-	link: (request: LinkRequest) => __TAURI_INVOKE<Outcome_Serialize>("link", { request }),
 	amendLinks: (request: AmendLinksRequest_Deserialize) => __TAURI_INVOKE<Outcome_Serialize>("amend_links", { request }),
 	lint: (request: LintRequest_Deserialize) => __TAURI_INVOKE<LintReport_Serialize>("lint", { request }),
 	lintRules: () => __TAURI_INVOKE<LintRuleInfo[]>("lint_rules"),
@@ -95,7 +94,6 @@ export const commands = {
 	mirrorSync: (request: MirrorSyncRequest_Deserialize) => __TAURI_INVOKE<MirrorSync_Serialize>("mirror_sync", { request }),
 	mirrorDiscover: () => __TAURI_INVOKE<PairSuggestions>("mirror_discover"),
 	enrich: (request: EnrichRequest_Deserialize) => __TAURI_INVOKE<Enrichment_Serialize>("enrich", { request }),
-	related: (request: RelatedRequest_Deserialize) => __TAURI_INVOKE<RelatedPages>("related", { request }),
 	lintFix: (request: LintFixRequest_Deserialize) => __TAURI_INVOKE<LintFixes_Serialize>("lint_fix", { request }),
 };
 
@@ -1398,17 +1396,6 @@ export type Line = {
 	segments: Segment[],
 };
 
-export type LinkCandidate = {
-	page: VaultPath,
-	title: string,
-	/**  From 0 to 1: how likely the vault's authors would be to make this link. */
-	score: number,
-	/**  Enrichment with no model would propose it. */
-	confident: boolean,
-	/**  They speak of the page that would hold the link as "this page". */
-	reasons: LinkReason[],
-};
-
 export type LinkChecklist = LinkChecklist_Serialize;
 
 export type LinkChecklist_Deserialize = {
@@ -1533,13 +1520,6 @@ export type LinkReason =
 { kind: "similar_pages_link"; pages: number } | { kind: "shared_tags"; tags: string[] } | { kind: "shared_sources"; sources: string[] } | { kind: "next_in_series" } | { kind: "similar_text"; percent: number } | { kind: "similar_title" } | 
 /**  Pages that link to both. */
 { kind: "linked_together"; pages: number } | { kind: "folder_links"; pages: number } | { kind: "same_type"; name: string } | { kind: "same_folder" } | { kind: "close_in_date"; days: number };
-
-export type LinkRequest = {
-	/**  The path or name of the page that gets the links. */
-	page: string,
-	/**  The pages to add to its `related`, in this order. */
-	targets: string[],
-};
 
 export type LinkSpelling = LinkSpelling_Serialize;
 
@@ -3133,12 +3113,6 @@ export type Queue_Serialize = {
 	proposals: QueueEntry_Serialize[],
 };
 
-export type RankedPage = {
-	page: VaultPath,
-	/**  Best first, without the links that exist or were turned down. */
-	candidates: LinkCandidate[],
-};
-
 /**  Dollars per million tokens. A cache rate that is not given is that of input. */
 export type Rates = Rates_Serialize;
 
@@ -3194,30 +3168,6 @@ export type RejectRequest_Serialize = {
 	id: number,
 	/**  A model is told this the next time it works on the same subject. */
 	reason: string | null,
-};
-
-export type RelatedPages = {
-	pages: RankedPage[],
-	/**  How many of the vault's pages the ranker learnt from. With 0, it used fixed weights. */
-	learnt_from: number,
-};
-
-export type RelatedRequest = RelatedRequest_Deserialize;
-
-export type RelatedRequest_Deserialize = {
-	/**  Paths or names of pages. With none, every page is ranked. */
-	pages?: string[],
-	/**  How many candidates to give for each. */
-	top?: number,
-	direction?: LinkDirection,
-};
-
-export type RelatedRequest_Serialize = {
-	/**  Paths or names of pages. With none, every page is ranked. */
-	pages: string[],
-	/**  How many candidates to give for each. */
-	top: number,
-	direction: LinkDirection,
 };
 
 export type RetriedCalls = {

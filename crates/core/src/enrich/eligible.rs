@@ -54,7 +54,7 @@ impl Rules {
             (page.front_matter.is_invalid(), Ineligible::InvalidFrontMatter),
             (self.mirrored.contains(path), Ineligible::Mirror),
             (self.is_template(path, page), Ineligible::Template),
-            (is_project_file(path), Ineligible::ProjectFile),
+            (is_project_file(path) || is_log(path, page), Ineligible::ProjectFile),
             (instructs_agents(path), Ineligible::AgentInstructions),
             (
                 ["excalidraw-plugin", "kanban-plugin"].iter().any(|key| page.property(key).is_some()),
@@ -118,6 +118,11 @@ fn is_project_file(path: &VaultPath) -> bool {
     let first = path.stem().split(['.', '-', '_']).next().unwrap_or_default();
     matches!(name.as_str(), "readme" | "leeme" | "changelog")
         || matches!(first, "README" | "CHANGELOG" | "CHANGES" | "HISTORY" | "LICENSE" | "LICENCE")
+}
+
+/// The list of changes that a model appends to. A page about logs has a `type`.
+fn is_log(path: &VaultPath, page: &Page) -> bool {
+    path.stem().eq_ignore_ascii_case("log") && page.kind().is_none_or(|kind| ["log", "meta"].contains(&kind))
 }
 
 fn instructs_agents(path: &VaultPath) -> bool {

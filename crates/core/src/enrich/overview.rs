@@ -78,11 +78,7 @@ pub fn overview(vault: &Vault) -> Result<LinksOverview> {
         all(&wiki).filter(waits).filter(belongs).chain(others).map(describe).collect()
     };
     let bar = |id: &PageId| rules.bars(&wiki.pages()[*id].path, &wiki.pages()[*id].page);
-    let is_orphan = |id: &PageId| {
-        wiki.backlinks(*id).is_empty()
-            && rules.may_suggest(&wiki, *id)
-            && bar(id) != Some(Ineligible::ProjectFile)
-    };
+    let is_orphan = |id: &PageId| wiki.is_orphan(*id, &rules.config) && rules.may_suggest(&wiki, *id);
     let mut adopters: HashMap<&VaultPath, Vec<String>> = HashMap::new();
     for entry in wiki.pages() {
         for link in waiting.get(&entry.path).iter().flat_map(|(cause, _)| &cause.links) {

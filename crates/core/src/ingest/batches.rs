@@ -104,11 +104,9 @@ pub(super) fn stretches(groups: &[Vec<Tracked>]) -> Vec<&[Vec<Tracked>]> {
 
 /// What a call is about, for the list of calls.
 pub(super) fn describe(batch: &[Tracked]) -> String {
-    let ids: Vec<&str> = batch.iter().map(|commit| super::short(&commit.shown.commit)).collect();
-    match ids[..] {
-        [first, _, _, .., last] => format!("{} commits, {first} to {last}", ids.len()),
-        _ => ids.join(", "),
-    }
+    let first = batch.first().map_or("", |commit| &commit.shown.subject);
+    let more = if batch.len() > 1 { format!(" (+{})", batch.len() - 1) } else { String::new() };
+    format!("{}{more}", bib_text::lines::excerpt(&crate::model::secrets::mask(first)))
 }
 
 #[cfg(test)]

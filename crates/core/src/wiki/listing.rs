@@ -144,6 +144,12 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn folder(&self, place: &Path, prefix: &str) -> io::Result<Listing> {
         let entries = place.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        // A Python environment, or a folder that a build tool marks as its cache, holds other people's documents.
+        let is_mark =
+            |entry: &DirEntry| matches!(entry.file_name().to_str(), Some("pyvenv.cfg" | "CACHEDIR.TAG"));
+        if !prefix.is_empty() && entries.iter().any(is_mark) {
+            return Ok(Listing::default());
+        }
         let add = |mut listing, entry| {
             self.entry(entry, prefix, &mut listing);
             listing

@@ -4,6 +4,7 @@ pub(crate) mod cache;
 mod excerpt;
 mod github;
 pub(crate) mod listing;
+mod orphan;
 mod parsed;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};

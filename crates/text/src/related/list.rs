@@ -180,11 +180,10 @@ impl Entries<'_> {
             _ if node.is_empty() && !written.contains('#') => {
                 match self.style.indent.filter(|_| within == Layout::Block) {
                     Some(indent) => {
-                        let value = self.text[..range.start].trim_end_matches([' ', '\t']).len()..range.end;
-                        vec![
-                            (value, String::new()),
-                            insert(next_line(range.end), self.on_lines(&dash(margin, indent))),
-                        ]
+                        // One replacement, since neither half could be accepted alone.
+                        let start = self.text[..range.start].trim_end_matches([' ', '\t']).len();
+                        let (end, entries) = (next_line(range.end), self.on_lines(&dash(margin, indent)));
+                        vec![(start..end, format!("{}{entries}", &self.text[range.end..end]))]
                     }
                     None => vec![(
                         range,

@@ -15,6 +15,12 @@ fn check(before: &str, change: impl Fn(&str, &Page) -> Result<Vec<Replacement>, 
     }
 }
 
+#[test]
+fn filling_an_empty_list_is_one_edit() {
+    let text = page("k: []");
+    assert_eq!(edit::replacing(&text, appending(Some(2))(&text, &Page::parse(&text)).unwrap()).len(), 1);
+}
+
 fn appending(indent: Option<u8>) -> impl Fn(&str, &Page) -> Result<Vec<Replacement>, ListFault> {
     move |text, page| append(text, page, "k", &["x".into(), "y z".into()], ListStyle { indent, quote: None })
 }

@@ -10,28 +10,8 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-/// Pages that people and tools open by name.
-const WAYS_IN: [&str; 12] = [
-    "readme",
-    "index",
-    "_index",
-    "índice",
-    "indice",
-    "home",
-    "inicio",
-    "log",
-    "changelog",
-    "license",
-    "agents",
-    "claude",
-];
-
 fn check(check: &Check) -> Result<Vec<Found>> {
     Ok(check.each_page(|id, page| {
-        let is_orphan = check.wiki.backlinks(id).is_empty()
-            && !WAYS_IN.contains(&&*bib_text::fold::name_key(page.path.stem()))
-            && !check.config.is_mirror(&page.path)
-            && !check.is_retired(page);
-        is_orphan.then(|| Found::in_file(&page.path, 1, LintProblem::Orphan))
+        check.wiki.is_orphan(id, &check.config).then(|| Found::in_file(&page.path, 1, LintProblem::Orphan))
     }))
 }
