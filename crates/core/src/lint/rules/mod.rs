@@ -90,7 +90,7 @@ impl<'a> Check<'a> {
     /// A page that is kept only for the record need not be linked or up to date. One that is superseded may still
     /// be worth a link, and so is not among those that `links.retired` lists.
     fn is_retired(&self, page: &WikiPage) -> bool {
-        page.is_past(&self.config)
+        page.is_past(self.config)
     }
 
     fn each_page<I: IntoIterator<Item: Send>>(

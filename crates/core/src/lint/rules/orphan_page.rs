@@ -12,6 +12,6 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(check: &Check) -> Result<Vec<Found>> {
     Ok(check.each_page(|id, page| {
-        check.wiki.is_orphan(id, &check.config).then(|| Found::in_file(&page.path, 1, LintProblem::Orphan))
+        check.wiki.is_orphan(id, check.config).then(|| Found::in_file(&page.path, 1, LintProblem::Orphan))
     }))
 }
