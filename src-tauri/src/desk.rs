@@ -3,11 +3,12 @@
 use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    thread::JoinHandle,
     time::Duration,
 };
 
 use bib_core::{
-    Home, Vault, model, moved, sample,
+    Home, Vault, model, moved, review, sample,
     settings::{Provider, Settings},
     watch::{Changes, Watch},
 };
@@ -23,7 +24,7 @@ use crate::{
 
 pub struct Desk {
     pub home: Home,
-    argument: Mutex<Option<PathBuf>>,
+    resuming: Mutex<Option<JoinHandle<Answer<Option<OpenVault>>>>>,
     open: Mutex<Option<(Arc<Vault>, Watch)>>,
 }
 
@@ -59,8 +60,8 @@ pub struct FolderOffered(pub String);
 pub struct VaultChanged(Changes);
 
 impl Desk {
-    pub fn new(home: Home, argument: Option<PathBuf>) -> Self {
-        Self { home, argument: Mutex::new(argument), open: Mutex::default() }
+    pub fn new(home: Home) -> Self {
+        Self { home, resuming: Mutex::default(), open: Mutex::default() }
     }
 
     pub fn vault(&self) -> Answer<Arc<Vault>> {
@@ -86,24 +87,45 @@ fn open(app: &AppHandle, folder: &Path) -> Answer<OpenVault> {
     if previous.is_some_and(|(previous, _)| previous.root() != vault.root()) {
         app.state::<Jobs>().cancel_all();
     }
-    retitle(app, &format!("{name} – Bibliotecario"));
-    Ok(OpenVault { root, name })
+    let opened = OpenVault { root, name };
+    retitle(app, Some(&opened));
+    Ok(opened)
 }
 
-fn retitle(app: &AppHandle, title: &str) {
+fn retitle(app: &AppHandle, vault: Option<&OpenVault>) {
+    let name = vault.map(|vault| format!("{} – ", vault.name)).unwrap_or_default();
     if let Some(window) = app.get_webview_window("main") {
-        window.set_title(title).ok();
+        window.set_title(&format!("{name}Bibliotecario")).ok();
     }
 }
 
 /// Opens the folder that the app was started with, or else the one that was open last, if it is still there.
+fn resume(app: &AppHandle, argument: Option<PathBuf>) -> Answer<Option<OpenVault>> {
+    let last = preferences::last_vault(app)?.filter(|folder| folder.is_dir());
+    argument.or(last).map(|folder| open(app, &folder)).transpose()
+}
+
+/// While the webview starts, opens the vault and lists its queue, so that the page's first questions find both warm.
+pub fn resume_early(app: &AppHandle, argument: Option<PathBuf>) {
+    let own = app.clone();
+    let resuming = std::thread::spawn(move || {
+        let opened = resume(&own, argument);
+        if let Ok(vault) = own.state::<Desk>().vault() {
+            std::thread::spawn(move || review::list(&vault, review::QueueRequest::default()).ok());
+        }
+        opened
+    });
+    *app.state::<Desk>().resuming.lock().unwrap_or_else(PoisonError::into_inner) = Some(resuming);
+}
+
 #[tauri::command]
 #[specta::specta]
 pub async fn resume_vault(app: AppHandle) -> Answer<Option<OpenVault>> {
     off_thread(move || {
-        let argument = app.state::<Desk>().argument.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let last = preferences::last_vault(&app)?.filter(|folder| folder.is_dir());
-        argument.or(last).map(|folder| open(&app, &folder)).transpose()
+        let early = app.state::<Desk>().resuming.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let opened = early.and_then(|early| early.join().ok()).unwrap_or_else(|| resume(&app, None));
+        // The window may not have existed when the vault was opened.
+        opened.inspect(|opened| retitle(&app, opened.as_ref()))
     })
     .await
 }
@@ -119,7 +141,7 @@ pub async fn open_vault(app: AppHandle, folder: PathBuf) -> Answer<OpenVault> {
 pub async fn close_vault(app: AppHandle, desk: State<'_, Desk>) -> Answer<()> {
     desk.slot().take();
     app.state::<Jobs>().cancel_all();
-    retitle(&app, "Bibliotecario");
+    retitle(&app, None);
     off_thread(move || preferences::remember_vault(&app, None)).await
 }
 

@@ -52,7 +52,7 @@ fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
         .plugin(tauri_plugin_window_state::Builder::new().with_filename(placement.to_string_lossy()).build())
         .plugin(tauri_plugin_store::Builder::new().build())
         .plugin(tauri_plugin_dialog::init())
-        .manage(Desk::new(home, folder))
+        .manage(Desk::new(home))
         .manage(jobs::Jobs::default())
         .invoke_handler(interface.invoke_handler())
         .on_window_event(|window, event| {
@@ -64,6 +64,7 @@ fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
         })
         .setup(move |app| {
             interface.mount_events(app);
+            desk::resume_early(app.handle(), folder);
             Ok(create_window(app)?)
         })
         .run(context)?;

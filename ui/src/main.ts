@@ -6,5 +6,6 @@ import { mount } from 'svelte';
 
 import { start } from './app/start';
 import App from './shell/App.svelte';
+import { screens } from './shell/registry';
 
-void start().then(() => mount(App, { target: document.body }));
+void Promise.all([start(), screens[0]?.load()]).then(() => mount(App, { target: document.body }));

@@ -2,7 +2,11 @@
   import { format, go, query, route, type ScreenEntry } from '$app';
 
   let { screen }: { screen: ScreenEntry } = $props();
-  const count = query(() => screen.count?.(), ['files', 'records']);
+
+  // Counting would take the processor from the first screen's painting.
+  let counts = $state(false);
+  setTimeout(() => (counts = true), 600);
+  const count = query(() => (counts ? screen.count?.() : undefined), ['files', 'records']);
 </script>
 
 <button
