@@ -22,6 +22,9 @@ use tauri_specta::Event;
 
 use crate::desk::{Desk, FolderOffered};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const USAGE: &str = "Usage: bibliotecario [FOLDER]
 
 Opens the wiki in FOLDER, or else the one that was open last. The command line is `bib`.";
