@@ -14,6 +14,7 @@ mod table;
 use std::{
     error::Error,
     path::{Path, PathBuf},
+    process::ExitCode,
 };
 
 use bib_core::Home;
@@ -29,7 +30,15 @@ const USAGE: &str = "Usage: bibliotecario [FOLDER]
 
 Opens the wiki in FOLDER, or else the one that was open last. The command line is `bib`.";
 
-fn main() -> Result<(), Box<dyn Error>> {
+const NO_DISPLAY: &str = "There is no display to open a window on. Set DISPLAY or WAYLAND_DISPLAY, or use the command line, `bib`.";
+
+fn main() -> ExitCode {
+    let Err(error) = start() else { return ExitCode::SUCCESS };
+    eprintln!("error: {error}");
+    ExitCode::from(2)
+}
+
+fn start() -> Result<(), Box<dyn Error>> {
     let argument = std::env::args_os().nth(1);
     match argument.as_ref().and_then(|argument| argument.to_str()) {
         Some("-h" | "--help") => println!("{USAGE}"),
@@ -42,6 +51,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
+    if lacks_display() {
+        return Err(NO_DISPLAY.into());
+    }
     let home = Home::from_env()?;
     bib_core::own_files::ensure_folder(&home.config)?;
     let placement = home.config.join("window-placement.json");
@@ -72,6 +84,17 @@ fn run(folder: Option<PathBuf>) -> Result<(), Box<dyn Error>> {
         })
         .run(context)?;
     Ok(())
+}
+
+/// As over SSH, where GTK would panic. A session on Wayland's default socket need not name it.
+fn lacks_display() -> bool {
+    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
+    cfg!(target_os = "linux")
+        && ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "GDK_BACKEND"]
+            .into_iter()
+            .find_map(variable)
+            .is_none()
+        && !variable("XDG_RUNTIME_DIR").is_some_and(|folder| Path::new(&folder).join("wayland-0").exists())
 }
 
 fn create_window(app: &App) -> tauri::Result<()> {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
@@ -33,6 +33,18 @@ test('a folder that is not there leaves Welcome with the cause', async (t) => {
   const window = await vault.open([`${vault.root}/nowhere`]);
   await window.see('nowhere is not a folder');
   await window.see('Try the sample wiki');
+});
+
+test('a start that fails before there is a window names the cause', (t) => {
+  const vault = new Scratch(t, { 'pump.md': PUMP });
+  for (const [env, cause] of [
+    [{ BIB_HOME: vault.home }, /^error: There is no display/],
+    [{ ...vault.env, BIB_HOME: `${vault.root}/pump.md/home` }, /^error: .*pump\.md\/home: Not a directory/],
+  ]) {
+    const { status, stderr } = spawnSync(APP, { env, encoding: 'utf8', timeout: 30_000 });
+    assert.equal(status, 2);
+    assert.match(stderr, cause);
+  }
 });
 
 test('a moved wiki takes over its history', async (t) => {
