@@ -5,6 +5,7 @@ mod ingest;
 mod journal;
 mod links;
 mod log;
+mod manual;
 mod mirror;
 mod model;
 mod pages;
