@@ -5,7 +5,6 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
-	/**  Opens the folder that the app was started with, or else the one that was open last, if it is still there. */
 	resumeVault: () => __TAURI_INVOKE<OpenVault | null>("resume_vault"),
 	openVault: (folder: string) => __TAURI_INVOKE<OpenVault>("open_vault", { folder }),
 	closeVault: () => __TAURI_INVOKE<null>("close_vault"),
